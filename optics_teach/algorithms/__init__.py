@@ -1,0 +1,1 @@
+"""Points, OPTICS, DBSCAN, extraction, parameter choice and narration. No display."""

@@ -1,0 +1,16 @@
+"""Names for the arrays that are passed around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Make an array read-only, so that sorting a result cannot spoil the run it came from."""
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,59 @@
+"""Clusters from a horizontal cut of the reachability plot."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .arrays import Ints, Mask
+from .neighbours import nearest
+from .settings import radius
+from .space import within
+from .words import typed
+
+if TYPE_CHECKING:
+    from .optics_run import OpticsRun
+
+
+def checked_cut(run: "OpticsRun", eps: float) -> float:
+    """`eps` as a height at which this run can be cut, or an error."""
+    eps = radius(eps, "The cut (eps)")
+    if eps > run.eps and not within(eps, run.eps):
+        raise ValueError(
+            f"The cut at {typed(eps)} is above the run's ε = {typed(run.eps)}, and the run looked "
+            "no further than that. Cut lower, or run optics with a larger eps."
+        )
+    return eps
+
+
+def cut(run: "OpticsRun", eps: float) -> Ints:
+    """The paper's ExtractDBSCAN-Clustering."""
+    eps = checked_cut(run, eps)
+    joins = within(run.reachability_list, eps)
+    opens = ~joins & within(run.core_distance_list, eps)
+    return np.where(joins | opens, opens.cumsum() - 1, -1)[run.position]
+
+
+class BorderCheck:
+    """Finds the points on which a cut and real DBSCAN differ, without running DBSCAN.
+
+    They agree on core points. Any other point has fewer than MinPts neighbours, so a list of its
+    nearest few shows every cluster that can claim it, and DBSCAN gives it to the first.
+    """
+
+    def __init__(self, run: "OpticsRun") -> None:
+        self.run = run
+        ranks = range(1, min(run.density.needed, len(run.points)) + 1)
+        self.distances, self.rows = nearest(run.points, list(ranks))
+
+    def differing(self, eps: float) -> Mask:
+        labels, n = self.run.cut(eps), len(self.run.points)
+        core = within(self.run.core_distance, eps)
+        # DBSCAN starts clusters in row order, so know each by its first core point. Noise is n.
+        first = np.full(labels.max() + 2, n)
+        np.minimum.at(first, labels[core], np.flatnonzero(core))
+        by_cut = first[labels]
+        claims = np.where(core, by_cut, n)[self.rows[~core]]
+        differs = np.zeros(n, dtype=bool)
+        by_dbscan = claims.min(axis=1, where=within(self.distances[~core], eps), initial=n)
+        differs[~core] = by_dbscan != by_cut[~core]
+        return differs

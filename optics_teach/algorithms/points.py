@@ -1,0 +1,185 @@
+"""Points, with their names and their metric."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from . import limits
+from .arrays import Floats, frozen
+from .coordinates import check_globe, symmetric, unpack
+from .space import DistanceTable, Space, Sphere
+from .words import count, listing
+
+METRICS = ("euclidean", "manhattan", "haversine")
+
+
+class Points:
+    """Immutable points, from an array, a list, a DataFrame or a dict of names to coordinates.
+
+    `metric` is "euclidean", "manhattan" or "haversine" (latitude then longitude, distances in km).
+    Left out, it is "euclidean", except that a copy of other `Points` keeps their metric.
+
+    >>> points = Points({"A": (0, 0), "B": (3, 4)}, metric="manhattan")
+    >>> points
+    2 points in 2 dimensions, manhattan distance: A and B
+    >>> points.distance("A", "B")
+    7.0
+    """
+
+    def __init__(
+        self, coordinates: Any, names: Iterable[Any] | None = None, metric: str | None = None
+    ) -> None:
+        if metric is not None and (not isinstance(metric, str) or metric not in METRICS):
+            raise ValueError(f"metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+        if isinstance(coordinates, Points):
+            if metric and coordinates.metric == "table":
+                raise ValueError("A table of distances has no coordinates. Leave out metric.")
+            array, own, columns = coordinates._array, coordinates.names, coordinates.columns
+            self._fill(array, own if names is None else names, columns, metric or coordinates.metric)
+        else:
+            array, found, heads = unpack(coordinates, limits.RUN_POINTS, "A run")
+            self._fill(array, found if names is None else names, heads, metric or "euclidean")
+
+    @staticmethod
+    def from_distances(matrix: Any, names: Iterable[Any] | None = None) -> "Points":
+        """Points known only by a symmetric table of the distances between them.
+
+        >>> Points.from_distances([[0, 2], [2, 0]], names="AB").distance("A", "B")
+        2.0
+        """
+        array, found, heads = unpack(matrix, limits.TABLE_POINTS, "A table of distances")
+        if found and heads and found != heads and set(found) == set(heads):
+            array = array[:, [heads.index(name) for name in found]]
+        points = Points.__new__(Points)
+        points._fill(symmetric(array), (found or heads) if names is None else names, None, "table")
+        return points
+
+    def _fill(self, array: Floats, names: Any, columns: Iterable[str] | None, metric: str) -> None:
+        self._array, self._metric = frozen(array), metric
+        self._names = None if names is None else _checked_names(names, len(array))
+        self._columns = None if columns is None else tuple(columns)
+        self._space: Space | DistanceTable
+        if metric == "table":
+            self._space = DistanceTable(array)
+        elif metric == "haversine":
+            check_globe(array)
+            self._space = Sphere(array)
+        else:
+            self._space = Space(array, p=1 if metric == "manhattan" else 2)
+
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        return self._names
+
+    @property
+    def columns(self) -> tuple[str, ...] | None:
+        return self._columns
+
+    @property
+    def metric(self) -> str:
+        """One of `METRICS`, or "table"."""
+        return self._metric
+
+    @property
+    def space(self) -> Space | DistanceTable:
+        return self._space
+
+    def name(self, row: int) -> str:
+        """What a learner reads for this row: its name, or else "#3"."""
+        return self._names[row] if self._names else f"#{row}"
+
+    def row(self, point: int | str) -> int:
+        """The row of a point, given as a row or as a name."""
+        if isinstance(point, Integral) and not isinstance(point, bool) and 0 <= point < len(self):
+            return int(point)
+        if isinstance(point, str):
+            for spelling in (point, _squeezed(point)):
+                if spelling in self._rows:
+                    return self._rows[spelling]
+        shown = str(point) if isinstance(point, str | Integral) else point
+        names = listing(self._names or (), repr)
+        raise ValueError(
+            f"There is no point {shown if isinstance(point, Integral) else repr(shown)}. Give a "
+            f"row from 0 to {len(self) - 1}" + (f", or one of the names {names}." if names else ".")
+        )
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """Rows by name. "(3,8)" finds "(3, 8)", unless two names differ only in their spaces."""
+        exact = {self.name(row): row for row in range(len(self))}
+        loose = {_squeezed(name): row for name, row in exact.items()}
+        return loose | exact if len(loose) == len(exact) else exact
+
+    def distance(self, p: int | str, q: int | str) -> float:
+        """The distance between two points, given as rows or as names."""
+        return float(self._space.distances([self.row(p)], [self.row(q)])[0, 0])
+
+    def standardized(self) -> Self:
+        """The same points with each column at mean 0 and standard deviation 1.
+
+        >>> np.asarray(Points([(10, 7), (30, 7)]).standardized()).tolist()
+        [[-1.0, 0.0], [1.0, 0.0]]
+        """
+        if self._metric in ("table", "haversine"):
+            raise ValueError(
+                f"Points with metric {self._metric!r} cannot be standardised: their distances "
+                "are already in one unit. Use them as they are."
+            )
+        # Shifting first makes a constant column exactly 0, which its rounded mean would not.
+        shifted = self._array - self._array[0]
+        spread = shifted.std(axis=0)
+        scores = (shifted - shifted.mean(axis=0)) / np.where(spread > 0, spread, 1)
+        columns = self._columns and [f"{column}, standardised" for column in self._columns]
+        points = copy.copy(self)
+        points._fill(scores, self._names, columns, self._metric)
+        return points
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.array(self._array.view(), dtype=dtype, copy=copy)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Points)
+            and (self._metric, self._names) == (other._metric, other._names)
+            and np.array_equal(self._array, other._array)
+        )
+
+    def __repr__(self) -> str:
+        text = count(len(self), "point")
+        if self._metric == "table":
+            text += " in a table of distances"
+        else:
+            text += f" in {count(self._array.shape[1], 'dimension')}"
+            text += f" ({'; '.join(self._columns)})" if self._columns else ""
+            text += f", {self._metric} distance" + " in km" * (self._metric == "haversine")
+        return text + (f": {listing(self._names, most=12)}" if self._names else "")
+
+
+def as_points(points: Any) -> Points:
+    """Whatever takes `points` also takes what `Points` takes."""
+    return points if isinstance(points, Points) else Points(points)
+
+
+def _squeezed(name: str) -> str:
+    return "".join(name.split())
+
+
+def _checked_names(names: Any, n: int) -> tuple[str, ...]:
+    if not isinstance(names, Iterable) or isinstance(names, set):
+        raise ValueError(f"names must be a list with a name for each point, not {names!r:.60}.")
+    names = tuple(map(str, names))
+    if len(names) != n:
+        raise ValueError(f"names has {count(len(names), 'name')} for {count(n, 'point')}.")
+    if len(set(names)) < n:
+        name = Counter(names).most_common(1)[0][0]
+        rows = listing([row for row in range(n) if names[row] == name])
+        raise ValueError(f"names must all differ, but rows {rows} are called {name!r}.")
+    return names

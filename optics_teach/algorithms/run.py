@@ -1,0 +1,42 @@
+"""What a finished run of either algorithm has."""
+
+from typing import Any
+
+from .arrays import Floats, Ints
+from .neighbours import Neighbourhoods
+from .points import Points
+from .settings import Density, whole_number
+
+
+class Run:
+    """The points and the settings. Everything downstream reads them from here."""
+
+    last_step: int
+    distance_evaluations: int
+
+    def __init__(self, points: Points, density: Density) -> None:
+        self.points, self.density = points, density
+        self._neighbourhoods = Neighbourhoods(points, density.eps)
+
+    @property
+    def eps(self) -> float:
+        return self.density.eps
+
+    @property
+    def min_pts(self) -> int:
+        return self.density.min_pts
+
+    @property
+    def count_self(self) -> bool:
+        return self.density.count_self
+
+    def neighbourhood(self, point: int | str) -> tuple[Ints, Floats]:
+        """The rows within ε of a point, itself included, in row order, and their distances."""
+        rows, distances = self._neighbourhoods(self.points.row(point))
+        return rows.copy(), distances.copy()
+
+    def checked_step(self, step: Any) -> int:
+        """`step` as an int, or an error if the run has no such step."""
+        if whole_number(step, "step", least=0) > self.last_step:
+            raise ValueError(f"step must be from 0 to {self.last_step}, not {step}.")
+        return int(step)

@@ -1,0 +1,60 @@
+"""The seed queue, which the paper calls OrderSeeds."""
+
+from math import inf
+
+import numpy as np
+
+from .arrays import Floats, Ints
+
+WIDTH = 256
+
+
+class Seeds:
+    """Unprocessed points that have had an offer, each with the best one as its key.
+
+    Taking a seed is `argmin` over an array of keys. The array is laid out in the order that
+    settles ties, and folded into lines whose minima are kept, so `argmin` reads only one line.
+    """
+
+    def __init__(self, priority: Ints) -> None:
+        n = len(priority)
+        self.priority = priority  # the rows, in the order that settles ties
+        self.key = np.full(n, inf)  # by row; −inf once processed, so that no offer beats it
+        self.predecessor = np.full(n, -1)
+        self._place = np.empty(n, dtype=np.intp)
+        self._place[priority] = np.arange(n)
+        self._lines = np.full((n // WIDTH + 1, WIDTH), inf)
+        self._flat = self._lines.ravel()
+        self._minima = np.full(len(self._lines), inf)
+
+    def is_processed(self, p: int) -> bool:
+        return self.key[p] == -inf
+
+    def set_keys(self, rows: Ints, keys: Floats, source: int | Ints) -> None:
+        """Put points in the queue, or lower the keys of those that are in it."""
+        places = self._place[rows]
+        self.key[rows] = self._flat[places] = keys
+        self.predecessor[rows] = source
+        np.minimum.at(self._minima, places // WIDTH, keys)
+
+    def smallest(self) -> int | None:
+        """The seed with the smallest key, or None if the queue is empty."""
+        line = int(self._minima.argmin())
+        if self._minima[line] == inf:
+            return None
+        return self.priority.item(line * WIDTH + int(self._lines[line].argmin()))
+
+    def take(self, p: int) -> float:
+        """Mark p as processed, and return its key: inf if it was not in the queue."""
+        key, place = self.key.item(p), self._place.item(p)
+        self.key[p], self._flat[place] = -inf, inf
+        line = self._lines[place // WIDTH]
+        self._minima[place // WIDTH] = line[line.argmin()]
+        return key
+
+    def first(self, count: int) -> Ints:
+        """The next few seeds in the order they would be taken, without sorting them all."""
+        lines = np.sort(np.argsort(self._minima, kind="stable")[:count])
+        line, column = np.nonzero(self._lines[lines] < inf)
+        places = lines[line] * WIDTH + column
+        return self.priority[places[np.argsort(self._flat[places], kind="stable")[:count]]]

@@ -1,0 +1,56 @@
+"""Numbers and lists, as a person would write them."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+
+def number(value: float, extra: int = 0) -> str:
+    """Two decimals, or three significant digits below 1. Undefined is ∞.
+
+    >>> [number(x) for x in (1.0, 8**0.5, 0.012345, math.inf)]
+    ['1', '2.83', '0.0123', '∞']
+    """
+    if value == math.inf:
+        return "∞"
+    if not 1 <= abs(value) < 1e12:
+        return f"{value:.{3 + extra}g}"
+    return f"{value:.{2 + extra}f}".rstrip("0").rstrip(".")
+
+
+def apart(a: float, b: float) -> tuple[str, str]:
+    """Two numbers with enough digits to differ, so that nothing "falls from 1.41 to 1.41"."""
+    extra = next((extra for extra in range(15) if number(a, extra) != number(b, extra)), 0)
+    return number(a, extra), number(b, extra)
+
+
+def typed(value: float) -> str:
+    """A setting or a coordinate as it was typed: ε = 2.828 must not read as 2.83."""
+    return "∞" if value == math.inf else f"{value + 0:.10g}"
+
+
+def count(n: int, noun: str) -> str:
+    """'1 point', '2 points'."""
+    return f"{n:,} {noun}" + ("" if n == 1 else "s")
+
+
+def listing(items: Sequence[Any], word: Callable[[Any], str] = str, most: int = 6) -> str:
+    """'A, B and C', or 'A, B and 7 more'."""
+    shown = [word(item) for item in items[: most if len(items) <= most else most - 1]]
+    if len(shown) < len(items):
+        shown.append(f"{len(items) - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def row_of(items: Sequence[Any], word: Callable[[Any], str], most: int = 25) -> str:
+    """'A, B, C' for a printed state, which must not flood the screen."""
+    rest = [f"… ({len(items):,} in all)"] * (len(items) > most)
+    return ", ".join([word(item) for item in items[:most]] + rest) or "empty"
+
+
+def census(labels: np.ndarray[Any, Any]) -> str:
+    """'2 clusters and 1 noise point'."""
+    clusters = count(int(labels.max()) + 1, "cluster")
+    return f"{clusters} and {count(int((labels == -1).sum()), 'noise point')}"

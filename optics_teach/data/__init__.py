@@ -1,0 +1,1 @@
+"""Datasets, and reading and writing files."""

@@ -1,0 +1,34 @@
+"""Writing a file without ever losing one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+PathLike = str | os.PathLike[str]
+
+
+def checked_target(path: PathLike, suffixes: tuple[str, ...], overwrite: bool) -> Path:
+    """The path to write to, or an error that says why not."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in suffixes:
+        raise ValueError(f"The name {target.name!r} must end in {' or '.join(suffixes)}.")
+    if not target.parent.is_dir():
+        raise ValueError(f"There is no folder {str(target.parent)!r}. Create it first.")
+    if target.is_dir():
+        raise ValueError(f"{str(target)!r} is a folder. Choose another name.")
+    if target.exists() and not overwrite:
+        raise ValueError(
+            f"{str(target)!r} already exists. Choose another name, or pass overwrite=True."
+        )
+    return target
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[Path]:
+    """A scratch path that becomes `target` only if the block finishes."""
+    with TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+        scratch = Path(folder, target.name)
+        yield scratch
+        scratch.replace(target)

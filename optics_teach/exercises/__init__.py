@@ -1,0 +1,1 @@
+"""Checkers, hints, solutions and generated problems."""

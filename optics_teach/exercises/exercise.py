@@ -1,0 +1,90 @@
+"""Check, hint, solution: what every exercise of the course offers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+COLOURS = {"Right": "#009e73", "Not yet": "#d55e00"}
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """A short note to the learner. `ok` is True only for a right answer."""
+
+    heading: str
+    message: str
+
+    @property
+    def ok(self) -> bool:
+        return self.heading == "Right"
+
+    def __repr__(self) -> str:
+        return f"{self.heading}. {self.message}"
+
+    def _repr_html_(self) -> str:
+        # An indented line belongs to code or a table, whose columns must line up.
+        lines = [
+            f"<code>{escape(line)}</code>" if line.startswith("  ") else escape(line)
+            for line in self.message.split("\n")
+        ]
+        style = (
+            f"border-left:4px solid {COLOURS.get(self.heading, '#8a8a8a')};padding:4px 10px;"
+            "white-space:pre-wrap;max-width:60em"
+        )
+        body = "\n".join(lines)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">'
+            f"<b>{self.heading}.</b> {body}</div>"
+        )
+
+
+NOT_ATTEMPTED = Feedback("Not attempted yet", "Replace ... with your answer and run the cell again.")
+
+
+def is_blank(answer: Any) -> bool:
+    """True while a `...` is left anywhere in the answer."""
+    if isinstance(answer, Mapping):
+        answer = list(answer.values())
+    if isinstance(answer, list | tuple | set):
+        return any(map(is_blank, answer))
+    return answer is ...
+
+
+@dataclass(frozen=True, repr=False)
+class Exercise:
+    """One question. `judge` takes the learner's answer and says what is wrong with it, or returns
+    None if nothing is. It may raise ValueError for an answer that it cannot read.
+
+    >>> double = Exercise("What is 2 × 2?", lambda x: None if x == 4 else "Count again.",
+    ...                   clue="Add 2 and 2.", answer=4, why="Two twos make four.")
+    >>> double.check(5)
+    Not yet. Count again.
+    >>> double.check(4)
+    Right. Two twos make four.
+    """
+
+    question: str
+    judge: Callable[[Any], str | None]
+    clue: str
+    answer: Any  # as the learner would type it
+    why: str
+    run: Any = field(default=None, kw_only=True)  # the run that the question is about, if any
+
+    def check(self, answer: Any = ...) -> Feedback:
+        if is_blank(answer):
+            return NOT_ATTEMPTED
+        try:
+            fault = self.judge(answer)
+        except ValueError as error:
+            fault = str(error)
+        return Feedback("Not yet", fault) if fault else Feedback("Right", self.why)
+
+    def hint(self) -> Feedback:
+        return Feedback("Hint", self.clue)
+
+    def solution(self) -> Feedback:
+        return Feedback("Solution", f"{self.why}\n  {self.answer!r}")
+
+    def __repr__(self) -> str:
+        return self.question

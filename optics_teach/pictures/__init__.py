@@ -1,0 +1,1 @@
+"""From a state or a run to matplotlib artists and panels of text. No widgets."""

@@ -1,0 +1,1 @@
+"""The widgets: ipywidgets around one small viewer in JavaScript."""
