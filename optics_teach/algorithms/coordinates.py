@@ -42,7 +42,7 @@ def unpack(data: Any, limit: int, holder: str) -> tuple[Floats, Labels, Labels]:
 
 def _numbers(data: Any, place: Callable[..., str]) -> Floats:
     if np.ma.isMaskedArray(data):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     try:
         array = np.array(data)
     except ValueError:  # ragged

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from .optics_run import OpticsRun
 
 
-def checked_cut(run: "OpticsRun", eps: float) -> float:
-    """`eps` as a height at which this run can be cut, or an error."""
+def checked_cut(limit: float, eps: float) -> float:
+    """`eps` as a height at which a run with ε = `limit` can be cut, or an error."""
     eps = radius(eps, "The cut (eps)")
-    if eps > run.eps and not within(eps, run.eps):
+    if eps > limit and not within(eps, limit):
         raise ValueError(
-            f"The cut at {typed(eps)} is above the run's ε = {typed(run.eps)}, and the run looked "
+            f"The cut at {typed(eps)} is above the run's ε = {typed(limit)}, and the run looked "
             "no further than that. Cut lower, or run optics with a larger eps."
         )
     return eps
@@ -27,7 +27,7 @@ def checked_cut(run: "OpticsRun", eps: float) -> float:
 
 def cut(run: "OpticsRun", eps: float) -> Ints:
     """The paper's ExtractDBSCAN-Clustering."""
-    eps = checked_cut(run, eps)
+    eps = checked_cut(run.eps, eps)
     joins = within(run.reachability_list, eps)
     opens = ~joins & within(run.core_distance_list, eps)
     return np.where(joins | opens, opens.cumsum() - 1, -1)[run.position]

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .words import apart, census, count, listing, number, typed
+from .settings import Density
+from .words import agreeing, apart, census, count, listing, number, typed
 
 if TYPE_CHECKING:
     from .dbscan_state import DbscanState
@@ -15,19 +16,19 @@ if TYPE_CHECKING:
 
 def head_count(run: "Run", p: int) -> str:
     """'A has 3 points within ε = 2, itself included, and MinPts is 4'."""
-    size = len(run.neighbourhood(p)[0])
-    found = count(size, "point") if run.count_self else count(size - 1, "other point")
-    return (
-        f"{run.points.name(p)} has {found} within ε = {typed(run.eps)}"
-        f"{', itself included' * run.count_self}, and MinPts is {run.min_pts}"
-    )
+    size, reach = len(run.neighbourhood(p)[0]), f"within ε = {typed(run.eps)}"
+    if run.count_self:
+        found = f"{count(size, 'point')} {reach}, itself included"
+    else:
+        found = f"{count(size - 1, 'other point')} {reach}"
+    return f"{run.points.name(p)} has {found}, and MinPts is {run.min_pts}"
 
 
-def nth_nearest(run: "Run") -> str:
+def nth_nearest(density: Density) -> str:
     """Which neighbour sets the core distance: '2nd nearest other point'."""
-    k = run.density.needed - 1
+    k = density.needed - 1
     suffix = "th" if k % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(k % 10, "th")
-    return f"{k}{suffix} " * (k != 1) + "nearest other point"
+    return (f"{k}{suffix} " if k != 1 else "") + "nearest other point"
 
 
 def optics_message(state: "OpticsState") -> str:
@@ -49,7 +50,7 @@ def optics_message(state: "OpticsState") -> str:
         tie = f" It is tied with {listing(tied, name, 3)}; any tied point may go first."
         return (
             f"{name(p)} has the smallest key, {number(key)}, so it is taken, "
-            f"and {number(key)} is its reachability." + tie * bool(tied)
+            f"and {number(key)} is its reachability." + (tie if tied else "")
         )
     if state.phase == "update":
         return f"{name(p)} is core, so it makes offers. {_offers(state)}"
@@ -59,7 +60,8 @@ def optics_message(state: "OpticsState") -> str:
             f"{head_count(run, p)}, so it is not core. "
             "Its core distance is undefined (∞), and it makes no offers."
         )
-    why = f"the distance to its {nth_nearest(run)}" if run.density.needed > 1 else "it needs no other"
+    why = f"the distance to its {nth_nearest(run.density)}"
+    why = why if run.density.needed > 1 else "it needs no other point"
     return f"{head_count(run, p)}, so it is core. Its core distance is {number(core)}: {why}."
 
 
@@ -68,12 +70,12 @@ def _offers(state: "OpticsState") -> str:
     if len(arrays.rows) == 0:
         return "But every point within ε of it is already processed."
     if len(arrays.rows) > 5:
-        entered, lowered, kept = map(len, arrays.kinds())
+        entered, lowered, kept = arrays.kinds()
         return (
             f"Of its {len(arrays.rows):,} unprocessed neighbours, "
-            f"{entered:,} enter{'s' * (entered == 1)} the queue, "
-            f"{lowered:,} get{'s' * (lowered == 1)} a smaller key and "
-            f"{kept:,} keep{'s' * (kept == 1)} the old one."
+            f"{len(entered):,} {agreeing(entered, 'enters', 'enter')} the queue, "
+            f"{len(lowered):,} {agreeing(lowered, 'gets', 'get')} a smaller key and "
+            f"{len(kept):,} {agreeing(kept, 'keeps', 'keep')} the old one."
         )
     offers = [arrays.offer(index) for index in np.concatenate(arrays.kinds())]
     return "; ".join(f"{name(offer.row)} {_outcome(offer)}" for offer in offers) + "."
@@ -104,11 +106,13 @@ def dbscan_message(state: "DbscanState") -> str:
         )
     news = []
     if joined := state.joined:
-        news.append(f"{listing(joined, name, 4)} join{'s' * (len(joined) == 1)} the frontier")
+        news.append(f"{listing(joined, name, 4)} {agreeing(joined, 'joins', 'join')} the frontier")
     if reclaimed := state.reclaimed:
-        verb = "is reclaimed as a border point" if len(reclaimed) == 1 else "are reclaimed as border"
+        verb = agreeing(reclaimed, "is reclaimed as a border point", "are reclaimed as border")
         news.append(f"{listing(reclaimed, name, 3)}, once noise, {verb}")
     role = f"starts {cluster}" if state.phase == "visit" else f"extends {cluster}"
     if not news and state.phase == "expand":
         return f"{head_count(run, p)}, so it is core. All its neighbours are already in a cluster."
-    return f"{head_count(run, p)}, so it is core and {role}. {'; '.join(news) or 'No one joins it'}."
+    return (
+        f"{head_count(run, p)}, so it is core and {role}. {'; '.join(news) or 'No one joins it'}."
+    )

@@ -149,7 +149,7 @@ class OpticsRun(Run):
                 rows = seeds.first(TABLE_SEEDS + 1)
                 keys = seeds.key[rows].tolist()
                 entries = [f"{name(q)}: {number(key)}" for q, key in zip(rows, keys, strict=True)]
-                entries[TABLE_SEEDS:] = ["…"] * (len(entries) > TABLE_SEEDS)
+                entries[TABLE_SEEDS:] = ["…"] if len(entries) > TABLE_SEEDS else []
                 queues.append(", ".join(entries) or "empty")
         columns = {
             "point": [name(p) for p in self.ordering],

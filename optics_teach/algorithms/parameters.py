@@ -88,7 +88,7 @@ def grid_search(
 
     points = as_points(points)
     pairs = product(*(x if isinstance(x, Iterable) else [x] for x in (eps, min_pts)))
-    grid = [Density.checked(*pair, count_self) for pair in pairs]
+    grid = [Density.checked(radius, size, count_self) for radius, size in pairs]
     if not grid:
         raise ValueError("eps and min_pts each need at least one value to try.")
     rows, sampled = [], False
@@ -96,8 +96,10 @@ def grid_search(
         labels = DbscanRun(points, density).labels
         score = scores(points, labels)
         sampled |= score.sampled
-        rows.append((density.eps, density.min_pts, labels.max() + 1, np.mean(labels < 0), *score[:2]))
+        rows.append(
+            (density.eps, density.min_pts, labels.max() + 1, np.mean(labels < 0), *score[:2])
+        )
     columns = ["eps", "min_pts", "clusters", "noise_share", "silhouette", "davies_bouldin"]
     title = f"DBSCAN, MinPts {grid[0].convention}. Noise is left out of the scores"
-    sample = f", which come from a sample of {SAMPLE:,} points" * sampled
+    sample = f", which come from a sample of {SAMPLE:,} points" if sampled else ""
     return Table(rows, columns=columns).titled(f"{title}{sample}.")

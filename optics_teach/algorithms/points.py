@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from . import limits
-from .arrays import Floats, frozen
+from .arrays import Floats, Ints, frozen
 from .coordinates import check_globe, symmetric, unpack
 from .space import DistanceTable, Space, Sphere
 from .words import count, listing
@@ -40,7 +40,9 @@ class Points:
             if metric and coordinates.metric == "table":
                 raise ValueError("A table of distances has no coordinates. Leave out metric.")
             array, own, columns = coordinates._array, coordinates.names, coordinates.columns
-            self._fill(array, own if names is None else names, columns, metric or coordinates.metric)
+            self._fill(
+                array, own if names is None else names, columns, metric or coordinates.metric
+            )
         else:
             array, found, heads = unpack(coordinates, limits.RUN_POINTS, "A run")
             self._fill(array, found if names is None else names, heads, metric or "euclidean")
@@ -139,6 +141,12 @@ class Points:
         points._fill(scores, self._names, columns, self._metric)
         return points
 
+    def with_rows(self, array: Floats, names: Iterable[str] | None) -> "Points":
+        """Other points in the same columns and metric."""
+        points = Points(array, names, self._metric)
+        points._columns = self._columns
+        return points
+
     def __len__(self) -> int:
         return len(self._array)
 
@@ -159,7 +167,7 @@ class Points:
         else:
             text += f" in {count(self._array.shape[1], 'dimension')}"
             text += f" ({'; '.join(self._columns)})" if self._columns else ""
-            text += f", {self._metric} distance" + " in km" * (self._metric == "haversine")
+            text += f", {self._metric} distance" + (" in km" if self._metric == "haversine" else "")
         return text + (f": {listing(self._names, most=12)}" if self._names else "")
 
 
@@ -183,3 +191,13 @@ def _checked_names(names: Any, n: int) -> tuple[str, ...]:
         rows = listing([row for row in range(n) if names[row] == name])
         raise ValueError(f"names must all differ, but rows {rows} are called {name!r}.")
     return names
+
+
+def checked_labels(labels: Any, n: int) -> Ints:
+    """A cluster number for each of n rows, with −1 for noise; or an error."""
+    array = np.asarray(labels)
+    if array.shape != (n,):
+        raise ValueError(f"labels must hold one number for each of the {n:,} points, by row.")
+    if array.dtype.kind not in "biuf" or not np.isin(array, np.arange(-1, n + 1000)).all():
+        raise ValueError("labels must be cluster numbers from 0 up, with −1 for noise.")
+    return array.astype(np.intp)

@@ -1,11 +1,15 @@
 """What a finished run of either algorithm has."""
 
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from .arrays import Floats, Ints
 from .neighbours import Neighbourhoods
 from .points import Points
 from .settings import Density, whole_number
+from .space import within
 
 
 class Run:
@@ -16,7 +20,10 @@ class Run:
 
     def __init__(self, points: Points, density: Density) -> None:
         self.points, self.density = points, density
-        self._neighbourhoods = Neighbourhoods(points, density.eps)
+
+    @cached_property
+    def _neighbourhoods(self) -> Neighbourhoods:
+        return Neighbourhoods(self.points, self.eps)
 
     @property
     def eps(self) -> float:
@@ -32,8 +39,9 @@ class Run:
 
     def neighbourhood(self, point: int | str) -> tuple[Ints, Floats]:
         """The rows within ε of a point, itself included, in row order, and their distances."""
-        rows, distances = self._neighbourhoods(self.points.row(point))
-        return rows.copy(), distances.copy()
+        distances = self.points.space.distances([self.points.row(point)])[0]
+        rows = np.flatnonzero(within(distances, self.eps))
+        return rows, distances[rows]
 
     def checked_step(self, step: Any) -> int:
         """`step` as an int, or an error if the run has no such step."""

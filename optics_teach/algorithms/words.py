@@ -1,7 +1,7 @@
 """Numbers and lists, as a person would write them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -31,9 +31,18 @@ def typed(value: float) -> str:
     return "∞" if value == math.inf else f"{value + 0:.10g}"
 
 
+def coordinates(place: Any) -> str:
+    """'(1, 2.5)'."""
+    return f"({', '.join(map(typed, place))})"
+
+
 def count(n: int, noun: str) -> str:
     """'1 point', '2 points'."""
     return f"{n:,} {noun}" + ("" if n == 1 else "s")
+
+
+def agreeing(items: Sized, one: str, many: str) -> str:
+    return one if len(items) == 1 else many
 
 
 def listing(items: Sequence[Any], word: Callable[[Any], str] = str, most: int = 6) -> str:
@@ -46,7 +55,7 @@ def listing(items: Sequence[Any], word: Callable[[Any], str] = str, most: int = 
 
 def row_of(items: Sequence[Any], word: Callable[[Any], str], most: int = 25) -> str:
     """'A, B, C' for a printed state, which must not flood the screen."""
-    rest = [f"… ({len(items):,} in all)"] * (len(items) > most)
+    rest = [f"… ({len(items):,} in all)"] if len(items) > most else []
     return ", ".join([word(item) for item in items[:most]] + rest) or "empty"
 
 

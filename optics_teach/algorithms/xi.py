@@ -16,17 +16,24 @@ Span = tuple[int, int]  # the first and the last position in the ordering
 FAR = 3  # an outlier's bar is over this many times every other bar of its valley
 
 
+def checked_xi(xi: float) -> float:
+    if not is_number(xi) or not 0 < xi < 1:
+        raise ValueError(f"xi must be a number strictly between 0 and 1, not {xi!r}.")
+    return float(xi)
+
+
+def checked_size(run: "OpticsRun", min_size: int | None) -> int:
+    if min_size is None:
+        return max(len(run.points) // 10, run.density.needed, 2)
+    return whole_number(min_size, "min_size", least=2)
+
+
 class XiTree:
     """`spans` are the valleys, each after those inside it, and `depths` how deep each is nested.
     `leaves` are the spans with none inside; `labels` numbers them by row, and is −1 elsewhere."""
 
     def __init__(self, run: "OpticsRun", xi: float, min_size: int | None) -> None:
-        if not is_number(xi) or not 0 < xi < 1:
-            raise ValueError(f"xi must be a number strictly between 0 and 1, not {xi!r}.")
-        if min_size is None:
-            min_size = max(len(run.points) // 10, run.density.needed, 2)
-        self.run, self.xi = run, float(xi)
-        self.min_size = whole_number(min_size, "min_size", least=2)
+        self.run, self.xi, self.min_size = run, checked_xi(xi), checked_size(run, min_size)
         trimmed = {_trimmed(span, run.reachability_list, self.min_size) for span in self._valleys()}
         depth = _nested([span for span in trimmed if span[1] - span[0] + 1 >= self.min_size])
         self.spans = sorted(depth, key=lambda span: (span[1], -span[0]))
@@ -66,7 +73,9 @@ class XiTree:
         for (first, last), depth in outline[:40]:
             size = count(last - first + 1, "point") + label.get((first, last), "")
             lines.append(f"{'  ' * (depth + 1)}positions {first} to {last}: {size}")
-        return "\n".join(lines + [f"  … and {len(outline) - 40} more"] * (len(outline) > 40))
+        return "\n".join(
+            lines + ([f"  … and {len(outline) - 40} more"] if len(outline) > 40 else [])
+        )
 
 
 def _trimmed(span: Span, bars: Floats, min_size: int) -> Span:

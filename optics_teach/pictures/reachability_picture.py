@@ -1,0 +1,108 @@
+"""A finished run: the points beside their reachability plot, linked."""
+
+from collections.abc import Hashable
+from math import inf
+
+import numpy as np
+
+from ..algorithms.optics_run import OpticsRun
+from ..algorithms.words import count, number
+from . import artists, style
+from .bars import Bars, bracket_levels
+from .clustered import STRIP, ByCut, ByXi, make_room_for_brackets
+from .panels import Cell, Panel
+from .plane import Plane
+from .sheet import Picture, Sheet
+
+SELECTED = {"marker": "o", "color": "#d9c2fa", "ms": 21, "mew": 0, "zorder": 1.2}
+
+
+class ReachabilityPicture(Picture):
+    size = (830, 400)
+    bars: Bars
+    clusters: ByCut | ByXi
+
+    def __init__(self, run: OpticsRun) -> None:
+        self.plane = Plane(run.points)
+        self.links = False
+        self.stretch: tuple[int, int] | None = None  # the selected positions
+
+    @property
+    def run(self) -> OpticsRun:
+        return self.clusters.run
+
+    def backdrop(self) -> Hashable:
+        return self.bars, isinstance(self.clusters, ByXi), self.links
+
+    def lay_out(self, sheet: Sheet) -> None:
+        run, tree = self.run, isinstance(self.clusters, ByXi)
+        wide = 60 * self.plane.on_globe
+        points = sheet.add("points", 48, 22, 330 + wide, 340)
+        self.plane.lay_out(points)
+        plot = sheet.add("plot", 436 + wide, 22, 380 - wide, 340 / (1 + STRIP * tree))
+        self.bars.lay_out(plot, "position in the ordering")
+        if tree:
+            make_room_for_brackets(plot, self.bars)
+        if self.links:
+            reached = np.flatnonzero(run.predecessor >= 0)
+            ends = self.plane.ends(run.predecessor[reached], reached)
+            artists.line(points, artists.strokes(*ends), style.LINK)
+        links = [("predecessor", style.LINK)] if self.links else []
+        sheet.legend("points", [*self.clusters.key, *links], 48, 3, columns=5)
+        sheet.legend("plot", self.bars.key(run.reachability_list), 640, 3, columns=2)
+
+    def draw(self, sheet: Sheet) -> None:
+        points, plot = sheet["points"], sheet["plot"]
+        self.clusters.draw_points(points, self.plane)
+        self.clusters.draw_bars(plot, self.bars)
+        if self.stretch:
+            first, last = self.stretch
+            self.plane.mark(points, self.run.ordering[first : last + 1], SELECTED)
+            self.bars.light(plot, first, last)
+        if self.hovered is not None:
+            self.plane.single_out(points, self.hovered, style.HOVER)
+            self.bars.light(plot, *[self.run.position[self.hovered]] * 2)
+
+    def position_at(self, sheet: Sheet, x: float, y: float) -> int:
+        return min(max(round(sheet.to_data("plot", x, y)[0]), 0), self.bars.n - 1)
+
+    def point_at(self, sheet: Sheet, x: float, y: float) -> int | None:
+        if sheet.axes_at(x, y) == "plot":
+            return int(self.run.ordering[self.position_at(sheet, x, y)])
+        return super().point_at(sheet, x, y)
+
+    def span_at(self, sheet: Sheet, x: float, y: float) -> tuple[int, int] | None:
+        """The span whose bracket is nearest to a pixel in the strip under the bars."""
+        position, height = sheet.to_data("plot", x, y)
+        down = -height / (STRIP * self.bars.infinity)
+        if not isinstance(self.clusters, ByXi) or not 0 < down < 1.1:
+            return None
+        tree = self.clusters.tree
+        levels = zip(bracket_levels(tree), tree.spans, strict=True)
+        over = [(abs(at - down), s) for at, s in levels if s[0] - 0.5 <= position <= s[1] + 0.5]
+        return min(over)[1] if over else None
+
+    def caption(self) -> str:
+        return f"{self.clusters}\nOPTICS with {self.run.density}."
+
+    def below(self) -> list[Panel]:
+        run, name, p = self.run, self.run.points.name, self.hovered
+        about = Cell("Point at a bar or a point to find its partner.", "dim")
+        if p is not None:
+            label, reach = self.clusters.labels[p], run.reachability[p]
+            source = "a fresh start" if reach == inf else f"from {name(run.predecessor[p])}"
+            about = Cell(
+                f"{name(p)}: position {run.position[p]}, reachability {number(reach)} ({source}), "
+                f"core distance {number(run.core_distance[p])}, "
+                + (f"cluster {label}" if label >= 0 else "noise"),
+                "hovered",
+            )
+        verb = "Click a bracket" if isinstance(self.clusters, ByXi) else "Drag the cut up or down"
+        chosen = Cell(f"{verb}. Drag sideways over the bars to select a stretch.", "dim")
+        if self.stretch:
+            first, last = self.stretch
+            size = count(last - first + 1, "point")
+            chosen = Cell(
+                f"Selected: positions {first} to {last}, {size}. Click the plot to clear."
+            )
+        return [Panel("", [[about], [chosen]], 2, [1])]

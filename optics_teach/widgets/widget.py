@@ -1,0 +1,147 @@
+"""What all the widgets share: settings as traits, one frame for each change, visible errors."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
+from typing import Any
+
+import ipywidgets
+
+from ..algorithms.limits import WIDGET_POINTS, check_size
+from ..algorithms.run import Run
+from ..pictures.page import Page
+from ..pictures.sheet import Picture, Sheet
+from .viewer import Viewer
+
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
+INSTANT = 500  # up to this many points, a new run fits in the same frame as its cause
+
+
+def checked_run(run: Any, kind: type[Run], maker: str) -> Any:
+    if not isinstance(run, kind):
+        raise ValueError(f"run must be the result of {maker}(...), not {run!r:.80}.")
+    check_size(len(run.points), WIDGET_POINTS, "A widget")
+    return run
+
+
+class Widget(ipywidgets.VBox):
+    """A subclass keeps its settings in traits. `apply` brings the picture into line with them, and
+    leaves anything slow to `catch_up`. An event from the viewer calls the method `on_<type>`."""
+
+    picture: Picture
+    keyboard: tuple[str, ...] = ()  # the keys that `on_key` takes
+    cursor = ""
+
+    def open_on(self, picture: Picture, settings: list[str], *rows: ipywidgets.Widget) -> None:
+        self.picture, self.viewer = picture, Viewer(picture)
+        self._lock, self._depth = RLock(), 0  # JupyterLab may send events on another thread
+        self.children = (*rows, self.viewer)
+        self.layout.max_width = "890px"
+        self.viewer.on_msg(lambda _, event, __: self.receive(event))
+        self.observe(self._setting_changed, settings)
+        self.settle()
+
+    def apply(self) -> None:
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """What the widget shows, in words that are the same on every machine."""
+        return self.picture.caption()
+
+    def behind(self) -> bool:
+        return False
+
+    def catch_up(self) -> None:
+        """Do the next piece of slow work."""
+
+    def extras(self) -> dict[str, Any]:
+        return {"keys": self.keyboard, "cursor": self.cursor}
+
+    def settle(self) -> None:
+        with self._lock:
+            self.apply()
+            while self.behind():
+                self.catch_up()
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.viewer.sheet(self.picture)
+
+    @contextmanager
+    def one_frame(self, shows_errors: bool = False, view: float | None = None) -> Iterator[None]:
+        """Paint once, after all the changes inside. An error in a callback would otherwise go
+        only to Jupyter's log, so it is shown in the widget."""
+        with self._lock:
+            reply = {"view": view, "error": ""}
+            self._depth += 1
+            try:
+                yield
+                self.apply()
+            except Exception as error:
+                if not shows_errors:
+                    raise
+                reply["error"] = _explained(error)
+            finally:
+                self._depth -= 1
+                if self._depth == 0 and self.viewer.ratio:
+                    self._paint(reply)
+
+    def _paint(self, reply: dict[str, Any]) -> None:
+        try:
+            if self.behind() and len(self.picture.plane.xy) <= INSTANT and not reply["error"]:
+                self.catch_up()
+            extras = self.extras() | reply
+            self.viewer.paint(
+                self.picture, extras | {"behind": self.behind() and not reply["error"]}
+            )
+        except Exception as error:
+            self.viewer.send(reply | {"error": _explained(error)})
+
+    def _setting_changed(self, _: Any) -> None:
+        with self.one_frame():
+            pass
+
+    def receive(self, event: dict[str, Any]) -> None:
+        details = {key: value for key, value in event.items() if key not in ("type", "view")}
+        with self.one_frame(shows_errors=True, view=event.get("view")):
+            if handler := getattr(self, f"on_{event['type']}", None):
+                handler(**details)
+
+    def guarded(self, action: Callable[[], object]) -> Callable[[Any], None]:
+        """`action` as a callback for a control."""
+
+        def callback(_: Any) -> None:
+            with self.one_frame(shows_errors=True):
+                action()
+
+        return callback
+
+    def on_hello(self, ratio: float) -> None:
+        self.viewer.greet(ratio)
+
+    def on_catch_up(self) -> None:
+        if self.behind():
+            self.catch_up()
+
+    def on_hover(self, x: float, y: float) -> None:
+        self.picture.hovered = self.picture.point_at(self.sheet, x, y)
+
+    def on_hover_row(self, row: int | None) -> None:
+        self.picture.hovered = row
+
+    def __repr__(self) -> str:
+        with self.one_frame():
+            self.settle()
+            return f"{type(self).__name__}: {self.summary()}"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """The live widget, and a picture for whoever reads the notebook without a kernel."""
+        bundle = super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+        with self._lock:
+            page = Page(self.picture, ratio=1.5)
+            bundle["image/png"] = page.png()
+        return bundle, {"image/png": {"width": page.sheet.size[0]}}
+
+
+def _explained(error: Exception) -> str:
+    return str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
