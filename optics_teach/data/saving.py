@@ -1,0 +1,73 @@
+"""Writing points, and their labels, to a CSV file."""
+
+import csv
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms.points import Points, as_points, checked_labels
+from .files import PathLike, checked_target, writing
+from .loading import LoadedPoints
+from .numerals import is_numeral
+
+FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def save_points(
+    points: Any, path: PathLike, labels: Any = None, *, overwrite: bool = False
+) -> Path:
+    """Write a CSV file that `load_points` reads back, with a "cluster" column if there are labels.
+
+    With labels, points that came from a file are written as that file's whole table.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     print(save_points({"A": (1, 2)}, f"{folder}/a.csv", [0]).read_text("utf-8-sig"))
+    "name","x","y","cluster"
+    "A",1.0,2.0,0
+    <BLANKLINE>
+    """
+    target, points = checked_target(path, (".csv",), overwrite), as_points(points)
+    marks = {}
+    if isinstance(points, LoadedPoints) and labels is not None:
+        table = points.beside(labels)
+        marks = {"sep": ";", "decimal": ","} if points.separator == ";" else {}
+    else:
+        table = _table(points)
+        if labels is not None:
+            table["cluster"] = checked_labels(labels, len(points))
+    for position, kind in enumerate(table.dtypes):
+        if not pd.api.types.is_numeric_dtype(kind):
+            table.isetitem(position, table.iloc[:, position].map(_as_text))
+    quoting = csv.QUOTE_MINIMAL if marks else csv.QUOTE_NONNUMERIC
+    with writing(target) as scratch:
+        # The byte order mark tells Excel that this is UTF-8.
+        header = list(map(_as_text, table.columns))
+        table.to_csv(
+            scratch, header=header, index=False, encoding="utf-8-sig", quoting=quoting, **marks
+        )
+    return target
+
+
+def _table(points: Points) -> pd.DataFrame:
+    if points.metric == "table":
+        raise ValueError("A table of distances has no coordinates to save.")
+    array = np.asarray(points)
+    size = array.shape[1]
+    columns = [*"xyz"][:size] if size <= 3 else [f"x{k}" for k in range(size)]
+    if points.metric == "haversine":
+        columns = ["latitude", "longitude"]
+    elif points.columns:
+        columns = list(points.columns)
+    table = pd.DataFrame(array, columns=columns)
+    if points.names:
+        table.insert(0, "name", points.names, allow_duplicates=True)
+    return table
+
+
+def _as_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a name such as =1+1."""
+    return f"'{text}" if FORMULA.match(text) and not is_numeral(text) else text
