@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+CODE = "background:none;padding:0;white-space:pre-wrap"
 COLOURS = {"Right": "#009e73", "Not yet": "#d55e00"}
 
 
@@ -20,12 +21,14 @@ class Feedback:
         return self.heading == "Right"
 
     def __repr__(self) -> str:
-        return f"{self.heading}. {self.message}"
+        return f"{self.heading}. {self.message}".replace(" \n", "\n")
 
     def _repr_html_(self) -> str:
         # An indented line belongs to code or a table, whose columns must line up.
         lines = [
-            f"<code>{escape(line)}</code>" if line.startswith("  ") else escape(line)
+            f'<code style="{CODE}">{escape(line[2:])}</code>'
+            if line.startswith("  ")
+            else escape(line)
             for line in self.message.split("\n")
         ]
         style = (
@@ -39,7 +42,9 @@ class Feedback:
         )
 
 
-NOT_ATTEMPTED = Feedback("Not attempted yet", "Replace ... with your answer and run the cell again.")
+NOT_ATTEMPTED = Feedback(
+    "Not attempted yet", "Replace ... with your answer and run the cell again."
+)
 
 
 def is_blank(answer: Any) -> bool:
@@ -49,6 +54,17 @@ def is_blank(answer: Any) -> bool:
     if isinstance(answer, list | tuple | set):
         return any(map(is_blank, answer))
     return answer is ...
+
+
+def judged(answer: Any, find_fault: Callable[[], str | None], why: str) -> Feedback:
+    """An answer that cannot be read is not an error: the learner is told what was expected."""
+    if is_blank(answer):
+        return NOT_ATTEMPTED
+    try:
+        fault = find_fault()
+    except ValueError as error:
+        fault = str(error)
+    return Feedback("Not yet", fault) if fault else Feedback("Right", why)
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,13 +88,7 @@ class Exercise:
     run: Any = field(default=None, kw_only=True)  # the run that the question is about, if any
 
     def check(self, answer: Any = ...) -> Feedback:
-        if is_blank(answer):
-            return NOT_ATTEMPTED
-        try:
-            fault = self.judge(answer)
-        except ValueError as error:
-            fault = str(error)
-        return Feedback("Not yet", fault) if fault else Feedback("Right", self.why)
+        return judged(answer, lambda: self.judge(answer), self.why)
 
     def hint(self) -> Feedback:
         return Feedback("Hint", self.clue)

@@ -1,0 +1,162 @@
+"""Why an answer about the walk is wrong, and which well-known mistakes would produce it.
+
+Nothing here runs a faulty walk. Each mistake is a different way to read a key off the offers that
+the right walk has made so far.
+"""
+
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..algorithms.arrays import Floats
+from ..algorithms.narration import head_count, nth_nearest
+from ..algorithms.optics_run import OpticsRun
+from ..algorithms.optics_state import OpticsState
+from ..algorithms.optics_walk import core_distance
+from ..algorithms.parameters import core_distances
+from ..algorithms.space import within
+from ..algorithms.words import apart, listing, number, typed
+from .answers import matches
+
+OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
+NEVER_LOWERED = "a key never lowered (a smaller offer replaces it)"
+TARGETS_CORE = "the target's core distance in the max (it is the source's)"
+CONVENTION = "the other MinPts convention"
+STRICT = "< for ≤ (a point at exactly ε is a neighbour)"
+FIFO = "taking seeds first in, first out (take the smallest key)"
+EARLY_START = "a fresh start too early (empty the queue first)"
+NO_MAX = "the plain distance, without the max"
+NEAREST_CORE = "the distance to the nearest core point (only processed points make offers)"
+FROM_BORDER = "an offer from a point that is not core"
+SKIPPED_REPEATS = "skipping zeros and repeated distances (every point counts)"
+BEYOND_EPS = "looking beyond ε (the core distance is then undefined)"
+
+
+class Fault(NamedTuple):
+    """`why` says what is wrong and `right` what is right, so a quiz can hold the second back."""
+
+    why: str
+    right: str
+    mistakes: list[str]
+
+    @property
+    def diagnosis(self) -> str:
+        if not self.mistakes:
+            return ""
+        kind = "a common mistake" if len(self.mistakes) == 1 else "more than one common mistake"
+        return f"This fits {kind}: {'; or '.join(self.mistakes)}."
+
+
+class Examiner:
+    """Judges answers at one state of a run. Each method returns None for a right answer."""
+
+    def __init__(self, state: OpticsState) -> None:
+        self.state, self.run, self.name = state, state.run, state.run.points.name
+
+    def next_point(self, q: int, reachability: float | None = None) -> Fault | None:
+        """Is q a legal point to take after this state?"""
+        state, name = self.state, self.name
+        if state.keys[q] == -inf:
+            return Fault(f"{name(q)} is already processed, and no point is taken twice.", "", [])
+        if len(state.queue) == 0 or state.keys[q] == state.keys[state.queue[0]]:
+            return None
+        best = state.keys[state.queue[0]]
+        tied = listing(np.flatnonzero(state.keys == best).tolist(), name, 3)
+        was = "was" if np.sum(state.keys == best) == 1 else "were"
+        right = f"{tied} {was} waiting in the queue with the key {apart(best, state.keys[q])[0]}."
+        mistakes = [
+            mistake
+            for mistake, key in self._keys(q).items()
+            if (reachability is None or matches(reachability, key)) and self._leads(mistake, key)
+        ]
+        if state.keys[q] == inf:
+            mistakes += [EARLY_START] if reachability in (None, inf) else []
+            why = f"{name(q)} is not in the seed queue, and the queue is not empty."
+            return Fault(why, right, mistakes)
+        if reachability is None or matches(reachability, state.keys[q]):
+            mistakes += [FIFO] if all(self._entry(q) <= self._entry(r) for r in state.queue) else []
+        why = f"{name(q)} has the key {apart(state.keys[q], best)[0]}, which is not the smallest."
+        return Fault(why, right, mistakes)
+
+    def key(self, q: int, given: float) -> Fault | None:
+        """Is this the key of q in this state? That is its reachability, if it is taken next."""
+        key, source, name = float(self.state.keys[q]), int(self.state.offered_by[q]), self.name
+        if matches(given, key):
+            return None
+        right = f"No core point has made {name(q)} an offer, so it is undefined (∞)."
+        if source >= 0:
+            core, distance = self.run.core_distance[source], self.run.points.distance(source, q)
+            sum_ = f"max({number(core)}, {number(distance)}) = {apart(key, given)[0]}"
+            right = f"The best offer to {name(q)} came from {name(source)}: {sum_}."
+        mistakes = [mistake for mistake, key in self._keys(q).items() if matches(given, key)]
+        return Fault(f"The best offer to {name(q)} so far is not {typed(given)}.", right, mistakes)
+
+    def _keys(self, q: int) -> dict[str, float]:
+        """The key that q would have now, under each mistake."""
+        run = self.run
+        rows, distances = run.neighbourhood(q)
+        nearest_core = distances[(run.core_distance[rows] < inf) & (rows != q)].min(initial=inf)
+        order = np.argsort(run.position[rows])[: np.sum(self.state.keys[rows] == -inf)]
+        sources, distances = rows[order], distances[order]
+        is_core = run.core_distance[sources] < inf
+        offers = np.maximum(run.core_distance[sources], distances)
+        made = offers[is_core].tolist() or [inf]
+        return {
+            OVERWRITTEN: made[-1],
+            NEVER_LOWERED: made[0],
+            TARGETS_CORE: max(run.core_distance[q], distances[is_core].min(initial=inf)),
+            CONVENTION: np.maximum(self._other_cores[sources], distances).min(initial=inf),
+            STRICT: inf if at_the_radius(run, min(made)) else min(made),
+            NO_MAX: distances[is_core].min(initial=inf),
+            NEAREST_CORE: nearest_core if len(sources) else inf,
+            FROM_BORDER: np.where(is_core, offers, distances).min(initial=inf),
+        }
+
+    def _leads(self, mistake: str, key: float) -> bool:
+        """Whether, under this mistake, no seed would have a smaller key."""
+        return all(key <= self._keys(r)[mistake] for r in self.state.queue)
+
+    def _entry(self, q: int) -> tuple[int, int]:
+        """When q entered the queue."""
+        rows = self.run.neighbourhood(q)[0]
+        return int(
+            self.run.position[rows[(self.run.core_distance[rows] < inf) & (rows != q)]].min()
+        ), q
+
+    @cached_property
+    def _other_cores(self) -> Floats:
+        cores = core_distances(self.run.points, other_needed(self.run))
+        return np.where(within(cores, self.run.eps), cores, inf)
+
+
+def other_needed(run: OpticsRun) -> int:
+    return run.min_pts + run.count_self
+
+
+def at_the_radius(run: OpticsRun, distance: float) -> bool:
+    return run.eps < inf and bool(within(distance, run.eps) and within(run.eps, distance))
+
+
+def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
+    """Is this the core distance of p?"""
+    core, needed, name = float(run.core_distance[p]), run.density.needed, run.points.name(p)
+    if matches(given, core):
+        return None
+    near = run.neighbourhood(p)[1]
+    others = {
+        CONVENTION: core_distance(near, other_needed(run)),
+        STRICT: inf if at_the_radius(run, core) else core,
+        SKIPPED_REPEATS: core_distance(np.unique(near), needed),
+        BEYOND_EPS: core_distance(run.points.space.distances([p])[0], needed),
+    }
+    right = f"{head_count(run, p)}, so it is not core, and its core distance is undefined (∞)."
+    if core < inf:
+        source = (
+            f"the distance to its {nth_nearest(run.density)}" if needed > 1 else "it needs no other"
+        )
+        right = f"It is {apart(core, given)[0]}: {source}."
+    why = f"The core distance of {name} is not {typed(given)}. MinPts is {run.min_pts}, "
+    mistakes = [mistake for mistake, value in others.items() if matches(given, value)]
+    return Fault(f"{why}{run.density.convention}.", right, mistakes)

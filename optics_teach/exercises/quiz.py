@@ -1,0 +1,145 @@
+"""Predict mode: the questions that lead through a walk, and the score."""
+
+from collections import Counter
+from math import inf
+
+import numpy as np
+
+from ..algorithms.optics_run import OpticsRun
+from ..algorithms.words import number
+from .answers import read_number, read_point
+from .exercise import Feedback
+from .mistakes import Examiner, Fault, core_fault
+from .order import preferring
+
+KEYS = 6  # the most keys that are asked for in one step
+KINDS = {"next": "Next point", "core": "Core distance", "key": "New key"}
+
+
+class Quiz:
+    """`step` is the last step that the learner may see. `asking` is "next", "core", "key" or None
+    at the end. `run` follows the learner's choices among tied points."""
+
+    def __init__(self, run: OpticsRun, step: int = 0) -> None:
+        self.run = run
+        self.asked: Counter[str] = Counter()
+        self.right_first_time: Counter[str] = Counter()
+        self.mistakes: Counter[str] = Counter()
+        self.feedback: Feedback | None = None
+        self._go_to(step)
+
+    def _go_to(self, step: int) -> None:
+        """Show this step, and find what there is to ask about the next."""
+        self.step, self._missed = min(step, self.run.last_step), False
+        self._coming = self.run.state(min(step + 1, self.run.last_step))
+        offers = self._coming.offer_arrays
+        self._keys_left = np.sort(offers.rows[np.argsort(offers.distances)[:KEYS]]).tolist()
+        asking = {"start": "next", "pop": "next", "measure": "core", "update": "key"}
+        self.asking = asking.get(self._coming.phase)
+        if self.asking is None:
+            self.step = self.run.last_step
+        elif self.asking == "key" and not self._keys_left:
+            self._go_to(step + 1)
+
+    @property
+    def subject(self) -> int | None:
+        return self._keys_left[0] if self.asking == "key" else None
+
+    @property
+    def question(self) -> str:
+        name, p = self.run.points.name, self._coming.current
+        if p is None:
+            return "That was the last point."
+        if self.asking == "next":
+            return "Which point is taken next? Click it, or type its name."
+        if self.asking == "core":
+            return f"What is the core distance of {name(p)}? Type inf if it is undefined."
+        return (
+            f"{name(p)} makes its offers. What is the key of {name(self._keys_left[0])} afterwards?"
+        )
+
+    @property
+    def message(self) -> str:
+        return self.question + (f"\n{self.feedback}" if self.feedback else "")
+
+    @property
+    def score(self) -> str:
+        right, asked = self.right_first_time, self.asked
+        lines = [f"Right first time: {right.total()} of {asked.total()}."]
+        if self.asking is None:
+            lines += [
+                f"{KINDS[kind]}: {right[kind]} of {asked[kind]}." for kind in KINDS if asked[kind]
+            ]
+            if self.mistakes:
+                lines.append("Your wrong answers fitted these mistakes:")
+            times = {1: "Once", 2: "Twice"}
+            lines += [
+                f"{times.get(n, f'{n} times')}: {m}." for m, n in self.mistakes.most_common(6)
+            ]
+        return "\n".join(lines)
+
+    def answer(self, given: object) -> Feedback:
+        """Judge an answer. A wrong one gets its explanation, and another try."""
+        if self.asking is None:
+            return Feedback("Finished", self.score)
+        try:
+            if isinstance(given, str) and not given.strip():
+                raise ValueError("Type an answer in the box first.")
+            fault = self._judge(given)
+        except ValueError as error:  # a slip of the keyboard costs nothing
+            self.feedback = Feedback("Not yet", str(error))
+            return self.feedback
+        if not fault:
+            return self._move_on("Right")
+        self._missed = True
+        self.mistakes.update(fault.mistakes)
+        self.feedback = Feedback("Not yet", f"{fault.why} {fault.diagnosis}".strip())
+        return self.feedback
+
+    def reveal(self) -> Feedback:
+        if self.asking is None:
+            return Feedback("Finished", self.score)
+        self._missed = True
+        return self._move_on("Shown")
+
+    def _judge(self, given: object) -> Fault | None:
+        if self.asking == "key":
+            return Examiner(self._coming).key(self._keys_left[0], read_number(given))
+        if self.asking == "core" and self._coming.current is not None:
+            return core_fault(self.run, self._coming.current, read_number(given))
+        q, state = read_point(self.run.points, given), self.run.state(self.step)
+        fault = Examiner(state).next_point(q)
+        if not fault:
+            self.run = preferring(self.run, [*state.ordering, q])
+            self._coming = self.run.state(self.step + 1)
+        return fault
+
+    def _move_on(self, heading: str) -> Feedback:
+        assert self.asking
+        self.asked[self.asking] += 1
+        self.right_first_time[self.asking] += not self._missed
+        self.feedback = Feedback(heading, self._explanation())
+        self._keys_left, self._missed = self._keys_left[1:], False
+        if not self._keys_left:
+            self._go_to(self.step + 1)
+        return self.feedback
+
+    def _explanation(self) -> str:
+        """Of this answer alone: the step's own narration can name the next point, or other keys."""
+        state, name = self._coming, self.run.points.name
+        if state.phase == "pop" and state.current is not None:
+            key = number(self.run.reachability[state.current])
+            return f"No key is smaller than the {key} of {name(state.current)}."
+        if self.asking != "key":
+            return state.message
+        offers = state.offer_arrays
+        offer = offers.offer(int(np.argmax(offers.rows == self._keys_left[0])))
+        core = number(state.core_distance_list[-1])
+        made = (
+            f"{name(offer.row)} is offered max({core}, {number(offer.distance)}) = "
+            f"{number(offer.offer)}"
+        )
+        if offer.old_key == inf:
+            return f"{made}, and enters the queue."
+        verb = "beats" if offer.outcome == "lowered" else "does not beat"
+        return f"{made}, which {verb} its {number(offer.old_key)}."
