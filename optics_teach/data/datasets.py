@@ -36,6 +36,15 @@ def letters() -> Points:
     return Points([*left, (9, 5), *right, (0, 1), (12, 8)], names="ABCDEFGHIJKLM")
 
 
+def eight_points() -> Points:
+    """A second worked example. At ε = 4 and MinPts = 4 the max decides bars, and keys fall.
+
+    >>> "".join(eight_points().names)
+    'ABCDEFGH'
+    """
+    return Points([(1, 1), (3, 1), (4, 2), (1, 4), (5, 1), (4, 0), (8, 2), (8, 6)], "ABCDEFGH")
+
+
 def three_blobs() -> Points:
     """300 points in three blobs of the same density.
 

@@ -30,7 +30,13 @@ def save_points(
     "A",1.0,2.0,0
     <BLANKLINE>
     """
-    target, points = checked_target(path, (".csv",), overwrite), as_points(points)
+    target = checked_target(path, (".csv",), overwrite)
+    with writing(target) as scratch:
+        scratch.write_bytes(as_csv(as_points(points), labels))
+    return target
+
+
+def as_csv(points: Points, labels: Any = None) -> bytes:
     marks = {}
     if isinstance(points, LoadedPoints) and labels is not None:
         table = points.beside(labels)
@@ -43,13 +49,9 @@ def save_points(
         if not pd.api.types.is_numeric_dtype(kind):
             table.isetitem(position, table.iloc[:, position].map(_as_text))
     quoting = csv.QUOTE_MINIMAL if marks else csv.QUOTE_NONNUMERIC
-    with writing(target) as scratch:
-        # The byte order mark tells Excel that this is UTF-8.
-        header = list(map(_as_text, table.columns))
-        table.to_csv(
-            scratch, header=header, index=False, encoding="utf-8-sig", quoting=quoting, **marks
-        )
-    return target
+    header = list(map(_as_text, table.columns))
+    text = table.to_csv(header=header, index=False, quoting=quoting, **marks)
+    return text.encode("utf-8-sig")  # the byte order mark tells Excel that this is UTF-8
 
 
 def _table(points: Points) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from ..algorithms.optics_run import OpticsRun, optics
 from ..algorithms.points import Points, as_points
 from ..algorithms.settings import Density
 from ..data.files import PathLike
-from ..data.saving import save_points
+from ..data.saving import as_csv, save_points
 from ..pictures.editor_picture import EditorPicture
 from . import controls
 from .moving import moved
@@ -48,11 +48,12 @@ class PointEditor(Widget):
         picture.show(start)
         super().__init__()
         self.min_pts = min_pts
+        self._start = start
         self._like = start or Points([(0, 0)])  # gives a new drawing its metric and columns
         self._history: list[Points | None] = []
         self._held: int | None = None
         self._before_drag: Points | None = None
-        self._saved: dict[Path, bytes] = {}
+        self._saved: dict[Path, Points] = {}
         self._file = ipywidgets.Text("drawing.csv", description="File", layout={"width": "190px"})
         self._file.style.description_width = "initial"
         row = controls.row(
@@ -76,24 +77,20 @@ class PointEditor(Widget):
         return self.picture.run or optics(self.points)  # the second explains that it is empty
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
-        """Write the drawing as a CSV file for `load_points`. Saving again to a file that is still
-        as this editor left it needs no `overwrite`."""
+        """Write the drawing as a CSV file for `load_points`. Without `overwrite`, it replaces only
+        an earlier version of this drawing: one that this editor saved, or was opened on."""
         with self.one_frame():
-            target = Path(path).expanduser().resolve()
-            ours = (
-                target in self._saved
-                and target.exists()
-                and target.read_bytes() == self._saved[target]
-            )
-            if target.is_file() and not (ours or overwrite):
-                raise ValueError(
-                    f"{target.name!r} already exists, and was left as it is. Choose another name, "
-                    f"or replace it from Python: editor.save({str(path)!r}, overwrite=True)."
-                )
-            written = save_points(self.points, path, overwrite=True)
-            self._saved[target] = target.read_bytes()
-            self.picture.note = f"Saved as {target.name}."
-            return written
+            points, target = self.points, Path(path).expanduser()
+            if target.is_file() and not overwrite:
+                versions = (self._saved.get(target.resolve()), self._start)
+                if target.read_bytes() not in [as_csv(known) for known in versions if known]:
+                    raise ValueError(
+                        f"{target.name!r} already exists, and was left as it is. Choose another "
+                        f"name, or replace it from Python: .save({str(path)!r}, overwrite=True)."
+                    )
+            save_points(points, target, overwrite=True)
+            self._saved[target.resolve()], self.picture.note = points, f"Saved as {target.name}."
+            return target
 
     def undo(self) -> None:
         with self.one_frame():

@@ -1,0 +1,44 @@
+"""The exercises of lesson 0."""
+
+from typing import Any
+
+from ..algorithms.optics_run import optics
+from ..algorithms.words import census
+from ..data.datasets import nested
+from .answers import read_number
+from .exercise import Exercise
+from .judges import a_choice
+
+_run = optics(nested(), min_pts=10)
+
+
+def _two_groups(answer: Any) -> str | None:
+    labels = _run.cut(read_number(answer))
+    if labels.min() == 0 and labels.max() == 1:
+        return None
+    way = "Raise" if labels.min() < 0 else "Lower"
+    return f"That cut gives {census(labels)}. {way} it."
+
+
+two_groups = Exercise(
+    "At what height does the cut give two clusters and no noise?",
+    _two_groups,
+    clue="The cut must pass over every bar of the wide valley, and under the wall before it.",
+    answer=2,
+    why="Only the wall between the town and the cloud stands above that cut.",
+    run=_run,
+)
+
+result = Exercise(
+    "Does OPTICS give 'clusters' or an 'ordering'?",
+    a_choice(
+        {
+            "ordering": None,
+            "clusters": "You changed the clusters by dragging a line, and OPTICS did not run "
+            "again. What stayed the same?",
+        }
+    ),
+    clue="Which part of the picture never changed while you dragged the cut?",
+    answer="ordering",
+    why="OPTICS gives an ordering with a bar for each point. Clusters are read from it afterwards.",
+)

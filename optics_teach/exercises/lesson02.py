@@ -1,0 +1,54 @@
+"""The exercises of lesson 2."""
+
+import numpy as np
+
+from ..algorithms.dbscan_run import dbscan
+from ..algorithms.relations import role
+from ..data.datasets import letters
+from .exercise import Exercise
+from .judges import a_choice, a_number, some_points
+
+_line = dbscan(dict(zip("ABCDEFG", (0, 1, 2, 3, 5, 7, 12), strict=True)), eps=2, min_pts=4)
+_three = dbscan(letters(), eps=2.5, min_pts=3)
+
+by_hand = Exercise(
+    "Which points end up in cluster 0?",
+    some_points(
+        _line.points, np.flatnonzero(_line.labels == 0), lambda row: role(_line, row, row).reason
+    ),
+    clue="A point that is called noise can be reclaimed, a point at exactly ε is a neighbour, and "
+    "only a core point brings its neighbours in.",
+    answer="A B C D E",
+    why="B, C and D are core. A is reclaimed by B, and E is exactly ε from D. E is not core, so it "
+    "does not bring in F.",
+    run=_line,
+)
+
+bridge = Exercise(
+    "How many clusters do the letters form with MinPts = 3?",
+    a_number(
+        _three.labels.max() + 1,
+        {2: "Count the neighbourhood of G again. Is G still a border point?"},
+        "Lowering MinPts makes more points core. Which one matters most?",
+    ),
+    clue="G has E, H and itself within ε.",
+    answer=1,
+    why="G is now core, so it passes the cluster on from E to H, and the two become one.",
+    run=_three,
+)
+
+order = Exercise(
+    "If the rows are shuffled, which points can end up with different companions?",
+    a_choice(
+        {
+            "border": None,
+            "core": "Two core points within ε of each other share a cluster, whichever comes "
+            "first.",
+            "noise": "Noise has no core point within ε, and shuffling moves no point.",
+        }
+    ),
+    clue="Which point changed sides when the rows were reversed, and what was its role?",
+    answer="border",
+    why="Only a border point within reach of two clusters depends on the order. The first "
+    "takes it.",
+)

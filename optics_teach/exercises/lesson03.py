@@ -1,0 +1,66 @@
+"""The exercises of lesson 3."""
+
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.dbscan_run import dbscan
+from ..algorithms.optics_run import optics
+from ..algorithms.words import census
+from ..data.datasets import rings
+from .answers import read_number
+from .exercise import Exercise
+from .judges import a_choice, a_number
+
+_line = optics([0, 0, 2, 2, 3, 7], min_pts=4)
+
+k_distance = Exercise(
+    "What is the k-distance of the first point?",
+    a_number(
+        _line.core_distance[0],
+        {
+            3: "Count the twin at distance 0 and both points at 2, and stop at the 3rd other "
+            "point.",
+            7: "That skips zeros and repeated distances. Every point counts, twins too.",
+        },
+        "Sort the distances to the other five points, and take the 3rd.",
+    ),
+    clue="MinPts = 4 counts the point itself, so you need the 3rd nearest other point.",
+    answer=2,
+    why="The other points are 0, 2, 2, 3 and 7 away, and the 3rd of these is 2.",
+    run=_line,
+)
+
+
+def _two_rings(answer: Any) -> str | None:
+    labels = dbscan(rings(), read_number(answer), min_pts=5).labels
+    outer, inner = (set(ring[ring >= 0]) for ring in np.split(labels, 2))
+    if outer & inner:
+        return f"That gives {census(labels)}: the rings have merged. Try a smaller ε."
+    if len(outer) == len(inner) == 1 and np.mean(labels < 0) < 0.1:
+        return None
+    return f"That gives {census(labels)}: the outer ring is not whole. Try a larger ε."
+
+
+two_rings = Exercise(
+    "Which ε makes each ring one cluster, with MinPts = 5?",
+    _two_rings,
+    clue="Read the height at which the steep part of the curve turns into the gentle slope.",
+    answer=0.22,
+    why="At the elbow nearly every point is core, and the gap between the rings is still over ε.",
+)
+
+score = Exercise(
+    "Two settings have silhouettes of 0.9 and 0.7. Is the first the better clustering?",
+    a_choice(
+        {
+            "cannot tell": None,
+            "yes": "It may have called most points noise, or cut one long cluster into round bits.",
+            "no": "It may be. What else would you need to see?",
+        }
+    ),
+    clue="Think of what won the grid search on the rings.",
+    answer="cannot tell",
+    why="The score ignores noise and rewards roundness. Look at the share of noise and the "
+    "picture.",
+)

@@ -1,0 +1,57 @@
+"""The exercises of lesson 4."""
+
+from typing import Any
+
+from ..algorithms.optics_run import optics
+from ..algorithms.reach import Reach
+from ..data.datasets import eight_points
+from .answers import matches, read_number
+from .exercise import Exercise
+from .judges import Judge
+from .mistakes import core_fault
+from .problems import reach_fault
+
+_run = optics(eight_points(), eps=4, min_pts=4)
+
+
+def _core_of_e(answer: Any) -> str | None:
+    fault = core_fault(_run, _run.points.row("E"), read_number(answer))
+    return f"{fault.why} {fault.diagnosis}".strip() if fault else None
+
+
+def _reachability(source: str, target: str) -> Judge:
+    reach = Reach(_run.points, _run.density, *map(_run.points.row, (source, target)))
+
+    def judge(answer: Any) -> str | None:
+        given = read_number(answer)
+        return None if matches(given, reach.value) else reach_fault(reach, given)
+
+    return judge
+
+
+core = Exercise(
+    "What is the core distance of E?",
+    _core_of_e,
+    clue="Sort the distances from E, starting with its own 0. Equal distances each take a place.",
+    answer=2,
+    why="The distances from E start 0, 1.41, 1.41, 2, and the 4th of these is 2.",
+    run=_run,
+)
+
+a_from_d = Exercise(
+    "What is the reachability of A from D?",
+    _reachability("D", "A"),
+    clue="D is the source. Its nearest other points are A, B and C.",
+    answer=3.61,
+    why="The core distance of D is √13 = 3.61, and A is 3 away: max(3.61, 3) = 3.61.",
+    run=_run,
+)
+
+g_from_h = Exercise(
+    "What is the reachability of G from H?",
+    _reachability("H", "G"),
+    clue="Count the points within ε of H before you measure anything.",
+    answer="undefined",
+    why="H is not core, so nothing has a reachability from it, however near.",
+    run=_run,
+)
