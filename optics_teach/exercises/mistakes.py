@@ -72,11 +72,13 @@ class Examiner:
             if (reachability is None or matches(reachability, key)) and self._leads(mistake, key)
         ]
         if state.keys[q] == inf:
-            mistakes += [EARLY_START] if reachability in (None, inf) else []
+            if reachability in (None, inf):
+                mistakes.insert(0, EARLY_START)
             why = f"{name(q)} is not in the seed queue, and the queue is not empty."
             return Fault(why, right, mistakes)
-        if reachability is None or matches(reachability, state.keys[q]):
-            mistakes += [FIFO] if all(self._entry(q) <= self._entry(r) for r in state.queue) else []
+        oldest = all(self._entry(q) <= self._entry(r) for r in state.queue)
+        if oldest and (reachability is None or matches(reachability, state.keys[q])):
+            mistakes.insert(0, FIFO)
         why = f"{name(q)} has the key {apart(state.keys[q], best)[0]}, which is not the smallest."
         return Fault(why, right, mistakes)
 
@@ -102,15 +104,17 @@ class Examiner:
         sources, distances = rows[order], distances[order]
         is_core = run.core_distance[sources] < inf
         offers = np.maximum(run.core_distance[sources], distances)
+        nearest_source = distances[is_core].min(initial=inf)
         made = offers[is_core].tolist() or [inf]
         return {
             OVERWRITTEN: made[-1],
             NEVER_LOWERED: made[0],
-            TARGETS_CORE: max(run.core_distance[q], distances[is_core].min(initial=inf)),
+            TARGETS_CORE: max(run.core_distance[q], nearest_source),
             CONVENTION: np.maximum(self._other_cores[sources], distances).min(initial=inf),
             STRICT: inf if at_the_radius(run, min(made)) else min(made),
-            NO_MAX: distances[is_core].min(initial=inf),
-            NEAREST_CORE: nearest_core if len(sources) else inf,
+            NO_MAX: nearest_source,
+            # Where the nearest core point is already processed, this is the same as NO_MAX.
+            NEAREST_CORE: nearest_core if nearest_core < nearest_source < inf else min(made),
             FROM_BORDER: np.where(is_core, offers, distances).min(initial=inf),
         }
 

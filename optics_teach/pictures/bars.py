@@ -119,7 +119,9 @@ class Bars:
         artists.line(ax, corners, {"color": colour, "lw": 1.3, "zorder": 5, "clip_on": False})
 
     def fits(self, ax: Axes, names: Sequence[str]) -> bool:
-        return max(width(name, 10.5) for name in names) + 2 <= artists.scale(ax)[0]
+        """Whether even the two widest names could stand side by side."""
+        widest = sorted(width(name, 10.5) for name in names)[-2:]
+        return sum(widest) / len(widest) + 2 <= artists.scale(ax)[0]
 
     def name(self, ax: Axes, names: Sequence[str], start: int = 0, colour: str = INK) -> None:
         if names:

@@ -4,12 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Ints, Mask
+from .artists import scale
+from .labels import Tag
 from .plane import Plane
 from .style import BORDER, CLUSTERS, CORE, FLAGGED, NOISE, cluster_colour
 
 ROLES = [("core", CORE), ("border", BORDER), ("noise", NOISE)]
 DIFFERS = ("DBSCAN differs", FLAGGED)
-NUMBERED = 30  # more numbers than this would hide the points
+NUMBERED, ROOM = 30, 4_000  # more numbers, or fewer square pixels for each, would hide the points
 
 
 def plain_colours(labels: Ints) -> Ints:
@@ -53,9 +55,11 @@ def draw_clusters(
         members, shade = (colours == colour) & (labels >= 0), {"color": cluster_colour(int(colour))}
         plane.mark(ax, members & core, CORE | shade)
         plane.mark(ax, members & ~core, BORDER | shade)
-    tags = {}
-    for label in largest(labels).tolist():
-        members = np.flatnonzero(labels == label)
-        top = int(members[plane.xy[members, 1].argmax()])
-        tags[top] = (label, int(colours[top]))
+    tags = []
+    room = np.prod(ax.viewLim.size * scale(ax))
+    for label in largest(labels)[: max(int(room / ROOM), 8)].tolist():
+        members = labels == label
+        rows = np.flatnonzero(members & core if (members & core).any() else members)
+        top = int(rows[plane.xy[rows, 1].argmax()])
+        tags.append(Tag(top, label, int(colours[top])))
     plane.label(ax, tags)

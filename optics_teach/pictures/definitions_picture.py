@@ -53,8 +53,9 @@ class DefinitionsPicture(PairPicture):
         else:
             draw_clusters(ax, plane, run.labels, run.is_core)
         forward, back = self.findings()
-        # One chain is evidence enough, where there is one in each direction.
-        shown = [forward] if forward.chains and back.chains and self.stage > 2 else [forward, back]
+        # Where the way back shows nothing new, it is left out.
+        twice = self.stage == 0 or (self.stage > 2 and forward.holds and back.holds)
+        shown = [forward] if twice else [forward, back]
         used = {row for finding in shown if finding.holds for row in finding.circles}
         for row in {row for finding in shown for row in finding.circles}:
             fill = style.CLUSTERS[0] if row in used and len(used) <= 20 else ""

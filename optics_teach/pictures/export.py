@@ -6,12 +6,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.colors import to_rgb, to_rgba_array
+from PIL import Image
 
 from ..algorithms.limits import EXPORT_FRAMES, progress
 from ..algorithms.settings import is_number
 from ..data.files import PathLike, checked_target, writing
-from .page import Page, paletted
+from . import style
+from .page import Page
 from .step_picture import StepPicture
 
 STILLS, FILMS = (".png", ".svg"), (".gif", ".pdf")
@@ -47,11 +51,12 @@ def export(
                     with page.sheet.showing(page.draw):
                         pdf.savefig(figure, **whole)
         elif kind == ".gif":
-            frames = (paletted(page.image()) for page in pages())
+            colours: dict[str, Any] = {"palette": _palette(), "dither": Image.Dither.NONE}
+            frames = (page.image().quantize(**colours) for page in pages())
             timing: dict[str, Any] = {
                 "duration": round(1000 * seconds),
                 "loop": 0,
-                "optimize": False,
+                "optimize": True,
             }
             next(frames).save(scratch, save_all=True, append_images=frames, **timing)
         else:
@@ -62,6 +67,18 @@ def export(
                 with page.sheet.showing(page.draw):
                     figure.savefig(scratch, **whole)
     return target
+
+
+def _palette() -> Image.Image:
+    """Tints of our colours. With one palette for all frames, a GIF stores only what changes."""
+    inks = [style.INK, style.GREY, style.SLATE, style.ORANGE, style.RED, *style.CLUSTERS]
+    strengths = np.linspace(0.08, 1, 17)[:, None, None]
+    tints = 1 - strengths * (1 - to_rgba_array(inks)[:, :3])
+    under_text = np.linspace(to_rgb(style.LIT), to_rgb(style.INK), 12)
+    colours = np.vstack([np.ones(3), tints.reshape(-1, 3), under_text])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.round(255 * colours).astype(np.uint8).tobytes())
+    return palette
 
 
 def _chosen_steps(picture: StepPicture, steps: Iterable[int] | None, kind: str) -> list[int]:

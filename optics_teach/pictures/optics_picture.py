@@ -11,8 +11,9 @@ from ..algorithms.optics_state import OpticsState
 from ..algorithms.words import apart, number
 from . import artists, style
 from .bars import Bars, ceiling
+from .labels import FEW
 from .panels import Cell, Panel, cells, pseudocode, window
-from .plane import FEW, Plane
+from .plane import Plane
 from .sheet import Sheet
 from .step_picture import StepPicture
 from .text import drawn_name

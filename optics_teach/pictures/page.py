@@ -49,7 +49,7 @@ class Page:
     def png(self) -> bytes:
         """A small PNG for a notebook: these pictures have few colours."""
         buffer = BytesIO()
-        paletted(self.image()).save(buffer, "png")
+        self.image().quantize(255, Image.Quantize.MAXCOVERAGE).save(buffer, "png")
         return buffer.getvalue()
 
     def _panel(self, panel: Panel, left: float, top: float, room: float) -> None:
@@ -93,7 +93,3 @@ class Page:
             colour = DIM if cell.style in ("head", "dim") else INK
             place = (left + 4, top + LINE / 2)
             write(self.ax, place, [text], align=0, size=size, colour=colour, bold=bold)
-
-
-def paletted(image: Image.Image) -> Image.Image:
-    return image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)

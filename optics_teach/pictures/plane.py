@@ -1,6 +1,7 @@
 """Where points go in a picture, and what a neighbourhood looks like there."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,17 +9,15 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from ..algorithms.arrays import Floats, Ints
 from ..algorithms.points import Points
-from ..algorithms.words import listing
 from . import artists, globe
+from .labels import FEW, Tag, label_points
 from .projection import project
-from .style import CORE_LINE, EPS_LINE, LEADER, Style, for_crowd
-from .text import drawable, drawn_name, shortened, width, write
+from .style import CORE_LINE, EPS_LINE, Style, for_crowd
+from .text import drawable
 
-FEW = 30  # up to this many points are drawn with their names
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 DIAMOND = CIRCLE[::24]
-SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (1, 0), (-1, 0), (0, -1)])
 
 
 def round_step(least: float) -> float:
@@ -60,11 +59,14 @@ class Plane:
         else:
             self.xy = np.pad(array, ((0, 0), (0, 2 - self.dimensions)))
 
-    def lay_out(self, ax: Axes) -> None:
-        """Equal axes around the points, so that a circle is round."""
+    def lay_out(self, ax: Axes, fill: bool = True) -> None:
+        """Equal axes around the points, so that a circle is round. With `fill` they widen to take
+        all the room that `ax` has."""
         shape = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
         shape[0] /= self.stretch
         size = shape * (self.extent / shape).max()
+        if not fill:
+            size = np.clip(self.extent, self.extent.max() / 2.5, size)
         if self.on_globe:
             size = np.minimum(size, (375, 190))
         low, high = self.centre - size / 2, self.centre + size / 2
@@ -139,25 +141,9 @@ class Plane:
             few = len(self.xy) <= 10 * FEW
             artists.arrows(ax, *self.ends(sources, targets), style, gap=5 if few else 1)
 
-    def label(self, ax: Axes, tags: dict[int, tuple[int, int]] | None = None) -> None:
-        """Name the points if they are few. `tags` gives rows a (cluster number, colour) too."""
-        spots: dict[tuple[float, ...], list[int]] = {}
-        for row in range(len(self.xy) if len(self.xy) <= FEW else 0):
-            spots.setdefault(tuple(self.xy[row]), []).append(row)  # duplicates share a label
-        texts = [
-            shortened(listing(rows, lambda row: drawn_name(self.points, row), 3), 110)
-            for rows in spots.values()
-        ]
-        tags = tags or {}
-        xy = self.xy[[rows[0] for rows in spots.values()] + list(tags)]
-        halves = [(width(text) / 2, 6) for text in texts] + [(8, 8)] * len(tags)
-        shifts = _free_places(ax, xy, np.reshape(halves, (-1, 2)), len(texts))
-        if texts:
-            write(ax, xy[: len(texts)], texts, shifts[: len(texts)], halo=True)
-        if tags:
-            places = (xy + shifts / artists.scale(ax))[len(texts) :]
-            artists.line(ax, artists.strokes(xy[len(texts) :], places), LEADER)
-            artists.badges(ax, places, *zip(*tags.values(), strict=True))
+    def label(self, ax: Axes, tags: Sequence[Tag] = ()) -> None:
+        """Name the points if they are few, and number the clusters in `tags`."""
+        label_points(ax, self.points, self.xy, tags)
 
     def nearest(self, ax: Axes, x: float, y: float) -> int | None:
         """The row under the pointer, if any."""
@@ -175,21 +161,3 @@ class Plane:
         if self.on_globe:
             x, y = min(max(y, -90), 90), (x + 180) % 360 - 180
         return [snapped(x, step), snapped(y, step)][: self.dimensions]
-
-
-def _free_places(ax: Axes, xy: Floats, halves: Floats, n_names: int) -> Floats:
-    """For each label in turn, the shift from its point at which it covers least."""
-    at = (xy - ax.viewLim.min) * artists.scale(ax)
-    room = ax.viewLim.size * artists.scale(ax)
-    # The boxes to avoid: first the named points, then the labels as they are placed.
-    centres = np.vstack([at[:n_names], at])
-    sizes = np.vstack([np.full((n_names, 2), 8), halves])
-    for index in range(n_names, len(centres)):
-        half, sides = sizes[index], SIDES if index < 2 * n_names else np.roll(SIDES, 4, axis=0)
-        gap = np.where(sides.all(axis=1, keepdims=True), 6.5, 10)
-        options = centres[index] + np.vstack([sides * (half + gap), sides * (half + gap + 12)])
-        shared = (half + sizes[:index] - abs(options[:, None] - centres[:index])).clip(0)
-        outside = (abs(options - room / 2) + half - room / 2).clip(0).sum(axis=1)
-        cost = (shared.prod(axis=2) - 2.3).clip(0).sum(axis=1) + 20 * outside
-        centres[index] = options[(cost + np.repeat([0, 30], len(sides))).argmin()]
-    return centres[n_names:] - at

@@ -20,8 +20,9 @@ from . import artists, dbscan_picture, optics_picture, style
 from .bars import Bars, ceiling
 from .clustered import ByCut, ByXi, clustered, make_room_for_brackets
 from .clusters import ROLES, draw_clusters
+from .labels import FEW
 from .parameter_picture import draw_k_distances, k_distance_scale
-from .plane import FEW, Plane
+from .plane import Plane
 from .text import drawn_name, shortened
 
 
@@ -55,7 +56,7 @@ def plot_points(
     ax = ax or _new_axes(
         (9.5, 4.6) if plane.on_globe else (6, 1.9) if plane.dimensions == 1 else (6, 4.4)
     )
-    plane.lay_out(ax)
+    plane.lay_out(ax, fill=plane.dimensions == 1)
     key: artists.Key = []
     if labels is not None:
         draw_clusters(ax, plane, labels)
@@ -78,6 +79,8 @@ def plot_points(
     note = f"{run.density}" if run else ""
     if isinstance(clusters, ByCut):
         note = f"cut at {typed(clusters.eps)}\n{note}"
+    elif isinstance(clusters, ByXi):
+        note = f"ξ = {typed(clusters.tree.xi)}, min_size = {clusters.tree.min_size}\n{note}"
     return _finish(ax, note, key)
 
 
@@ -110,15 +113,17 @@ def plot_reachability(
         bars.draw(ax, heights)
     if isinstance(clusters, ByXi):
         make_room_for_brackets(ax, bars)
+    # The first bar is always undefined, and the ∞ on the axis is enough to explain that one.
+    key = bars.key(heights)[0 if len(heights) <= FEW or np.isinf(heights[1:]).any() else 1 :]
     if not isinstance(run, OpticsRun):
-        return _finish(ax, "", bars.key(heights))
+        return _finish(ax, "", key)
     if len(heights) <= FEW:
         rows = state.ordering + state.queue.tolist() if state else run.ordering.tolist()
         names = [shortened(drawn_name(run.points, row), 110) for row in rows]
         turn = 90 * (not bars.fits(ax, names or [""]))
         ax.set_xticks(range(len(rows)), names, rotation=turn, parse_math=False, usetex=False)
         ax.set_xlabel("the points, in the order of the walk")
-    return _finish(ax, str(run.density), bars.key(heights))
+    return _finish(ax, str(run.density), key)
 
 
 def plot_k_distances(

@@ -32,7 +32,7 @@ NOISE = _hollow("x", GREY, 6.5, 2)
 HOVER = _hollow("o", PURPLE, 19, 7) | {"mew": 2.2}
 FLAGGED = _hollow("D", INK, 13, 5) | {"mew": 1.2}
 FIRST = _hollow("o", RED, 18, 5)  # of a chosen pair
-SECOND = _hollow("s", INK, 16, 5) | {"mew": 1.3}
+SECOND = _hollow("p", INK, 21, 5) | {"mew": 1.3}
 CLIPPED = _solid("^", INK, 7, 4)
 
 EPS_LINE: Style = {"color": INK, "lw": 1.2, "ls": (0, (5, 3)), "zorder": 4}
