@@ -1,4 +1,7 @@
-"""A Jupyter server extension that keeps saved notebooks readable. The launcher turns it on."""
+"""A Jupyter server extension that keeps saved notebooks readable, and dragging smooth.
+
+The launcher turns it on.
+"""
 
 from typing import Any
 
@@ -31,3 +34,13 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(app: Any) -> None:
     app.contents_manager.register_pre_save_hook(pre_save_hook)
+
+    connection: Any = app.web_app.settings["kernel_websocket_connection_class"]
+
+    class Prompt(connection):
+        def connect(self) -> Any:
+            # Without this, TCP holds each small frame back for 40 ms while a learner drags.
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    app.web_app.settings["kernel_websocket_connection_class"] = Prompt

@@ -1,6 +1,7 @@
 """Finding ε-neighbourhoods quickly, in memory that is linear in the points."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from .space import EVERY, Space, within
 
 BLOCK = 64  # points that are searched together
 SMALL = 128  # the mean size up to which a block's neighbourhoods are worth keeping
+QUERY, FOUND = 4_000, 16  # the cost of a tree query, and of each point found, in distances
 
 
 class Neighbourhoods:
@@ -30,19 +32,20 @@ class Neighbourhoods:
         self.new_block: dict[int, Ints] = {}  # by row, until that block has been searched
         # A tree is no help where it would return a good share of all the points.
         self.use_tree = np.zeros(len(points), dtype=bool)
-        if isinstance(self.space, Space) and eps < np.inf:
+        if isinstance(self.space, Space) and eps < inf:
             self.use_tree[:] = True
             for block in _blocks(self.space.tree.tree):
                 self.new_block.update(dict.fromkeys(block.tolist(), block))
 
     def __call__(self, p: int) -> tuple[Ints, Floats]:
+        if self.eps == inf:
+            self.evaluations += len(self.rows)
+            return self.rows, self.space.distances(slice(p, p + 1))[0]
         if p in self.new_block:
             self._search_block(self.new_block[p])
         if p in self.waiting:
             return self.waiting.pop(p)
         candidates, distances = self._measure(self.rows[p : p + 1])
-        if self.eps == np.inf:
-            return candidates, distances[0]
         near = within(distances[0], self.eps)
         return candidates[near], distances[0][near]
 
@@ -59,7 +62,7 @@ class Neighbourhoods:
         candidates, distances = self._measure(block)
         near = within(distances, self.eps)
         ends = np.count_nonzero(near, axis=1).cumsum().tolist()
-        self.use_tree[block] = ends[-1] / len(block) < (len(self.rows) - 4000) / 16
+        self.use_tree[block] = QUERY + FOUND * ends[-1] / len(block) < len(self.rows)
         for p in block.tolist():
             del self.new_block[p]
         if ends[-1] <= SMALL * len(block):

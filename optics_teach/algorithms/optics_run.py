@@ -54,7 +54,7 @@ class OpticsRun(Run):
     def __init__(self, points: Points, density: Density, priority: Ints) -> None:
         super().__init__(points, density)
         self.priority = frozen(priority)
-        self._spacing = max(len(points) // CHECKPOINTS + 1, 16)
+        self._spacing = max(len(points) // CHECKPOINTS + 1, 64)
         self._checkpoints: list[tuple[Ints, Floats, Ints]] = []
         ordering: list[int] = []
         reachabilities, cores = [], []

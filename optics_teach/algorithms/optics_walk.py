@@ -45,6 +45,6 @@ def core_distance(distances: Floats, min_pts: int) -> float:
 def update(seeds: Seeds, p: int, core: float, neighbours: Ints, distances: Floats) -> None:
     """Offer each unprocessed neighbour its reachability from p. Keys only fall."""
     offers = np.maximum(core, distances)
-    better = (offers < seeds.key[neighbours]).nonzero()[0]
+    better = (offers < seeds.key.take(neighbours)).nonzero()[0]
     if len(better):
         seeds.set_keys(neighbours[better], offers[better], p)

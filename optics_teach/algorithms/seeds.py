@@ -6,14 +6,14 @@ import numpy as np
 
 from .arrays import Floats, Ints
 
-WIDTH = 256
+ONE_LINE, WIDTH = 4_000, 256  # up to that many keys stay in one line; more fold to this width
 
 
 class Seeds:
     """Unprocessed points that have had an offer, each with the best one as its key.
 
     Taking a seed is `argmin` over an array of keys. The array is laid out in the order that
-    settles ties, and folded into lines whose minima are kept, so `argmin` reads only one line.
+    settles ties. A long one is folded into lines whose minima are kept, so `argmin` reads only one.
     """
 
     def __init__(self, priority: Ints) -> None:
@@ -23,33 +23,35 @@ class Seeds:
         self.predecessor = np.full(n, -1)
         self._place = np.empty(n, dtype=np.intp)
         self._place[priority] = np.arange(n)
-        self._lines = np.full((n // WIDTH + 1, WIDTH), inf)
+        self._folded = n > ONE_LINE
+        self._lines = np.full((n // WIDTH + 1, WIDTH) if self._folded else (1, n), inf)
         self._flat = self._lines.ravel()
         self._minima = np.full(len(self._lines), inf)
 
     def is_processed(self, p: int) -> bool:
-        return self.key[p] == -inf
+        return self.key.item(p) == -inf
 
     def set_keys(self, rows: Ints, keys: Floats, source: int | Ints) -> None:
         """Put points in the queue, or lower the keys of those that are in it."""
         places = self._place[rows]
         self.key[rows] = self._flat[places] = keys
         self.predecessor[rows] = source
-        np.minimum.at(self._minima, places // WIDTH, keys)
+        if self._folded:
+            np.minimum.at(self._minima, places // WIDTH, keys)
 
     def smallest(self) -> int | None:
         """The seed with the smallest key, or None if the queue is empty."""
-        line = int(self._minima.argmin())
-        if self._minima[line] == inf:
-            return None
-        return self.priority.item(line * WIDTH + int(self._lines[line].argmin()))
+        line = int(self._minima.argmin()) if self._folded else 0
+        place = line * WIDTH + int(self._lines[line].argmin())
+        return self.priority.item(place) if self._flat.item(place) < inf else None
 
     def take(self, p: int) -> float:
         """Mark p as processed, and return its key: inf if it was not in the queue."""
         key, place = self.key.item(p), self._place.item(p)
         self.key[p], self._flat[place] = -inf, inf
-        line = self._lines[place // WIDTH]
-        self._minima[place // WIDTH] = line[line.argmin()]
+        if self._folded:
+            line = self._lines[place // WIDTH]
+            self._minima[place // WIDTH] = line[line.argmin()]
         return key
 
     def first(self, count: int) -> Ints:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import RegularPolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
@@ -56,11 +57,10 @@ def arrows(ax: Axes, tails: Floats, tips: Floats, style: Style, gap: float = 5) 
 
 def badges(ax: Axes, xy: Floats, labels: Sequence[int], colours: Sequence[int]) -> None:
     """Cluster numbers, each on a tag of its cluster's colour."""
-    shades = np.array([cluster_colour(colour) for colour in colours])
-    size = max([13, *(width(str(label), 10, bold=True) + 2 for label in labels)])
-    for shade in sorted(set(shades)):
-        tag = {"marker": "H", "ms": size + 3, "color": shade, "mec": "white", "mew": 0.8}
-        marks(ax, xy[shades == shade], tag | {"zorder": 8, "clip_on": False})
+    size = 3 + max([13, *(width(str(label), 10, bold=True) + 2 for label in labels)])
+    look: Style = {"facecolors": list(map(cluster_colour, colours)), "edgecolors": "white"}
+    look |= {"offsets": xy, "offset_transform": ax.transData, "zorder": 8, "clip_on": False}
+    ax.add_artist(RegularPolyCollection(6, sizes=(np.pi * size**2 / 4,), linewidths=0.8, **look))
     write(ax, xy, list(map(str, labels)), size=10, colour="white", bold=True)
 
 

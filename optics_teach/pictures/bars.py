@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from ..algorithms.arrays import Floats, Ints
@@ -15,7 +16,7 @@ from .style import CLIPPED, EPS_LINE, GREY, INK, ORANGE, PURPLE, SLATE, Style, c
 from .text import width, write
 
 SEPARATE = 80  # up to this many bars have gaps between them
-COLUMNS = 600  # beyond this many, neighbouring bars share a column
+COLUMNS = 500  # beyond this many, neighbouring bars share a column
 
 
 def ceiling(bars: Floats, wanted: float = 0) -> float:
@@ -82,6 +83,7 @@ class Bars:
         """Solid bars from position 0 on, each in the colour of its cluster if there are any."""
         defined, drawn = np.isfinite(heights), self._drawn(heights)
         groups = np.zeros(len(heights), dtype=np.intp) if colours is None else colours
+        outlines, shades = [], []
         for group in np.flatnonzero(np.bincount(groups + 1)) - 1:
             shade = SLATE if colours is None else cluster_colour(int(group))
             mine = groups == group
@@ -89,8 +91,10 @@ class Bars:
                 outline = self._outline(np.where(mine & ~defined, 1.1 * self.infinity, -1))
                 artists.area(ax, outline, **self._undefined(GREY if colours is None else shade))
             if (mine & defined).any():
-                outline = self._outline(np.where(mine & defined, drawn, -1))
-                artists.area(ax, outline, facecolor=shade, zorder=2, snap=self.n <= SEPARATE)
+                outlines.append(self._outline(np.where(mine & defined, drawn, -1)))
+                shades.append(shade)
+        solid = PolyCollection(outlines, facecolors=shades, lw=0, zorder=2, snap=self.n <= SEPARATE)
+        ax.add_artist(solid)
         self.mark_clipped(ax, heights)
 
     def mark_clipped(self, ax: Axes, heights: Floats, start: int = 0, colour: str = INK) -> None:
@@ -143,12 +147,13 @@ class Bars:
     def number(self, ax: Axes, labels: Ints, colours: Ints) -> None:
         """Each cluster's number above its valley, where there is room. Both are by position."""
         placed: dict[float, int] = {}
+        across, up = artists.scale(ax).tolist()
         for label in largest(labels).tolist():
             middle = float(np.flatnonzero(labels == label).mean())
-            if all(abs(middle - other) * artists.scale(ax)[0] > 17 for other in placed):
+            if all(abs(middle - other) * across > 17 for other in placed):
                 placed[middle] = label
         if placed:
-            height = self.infinity - 9 / artists.scale(ax)[1]
+            height = self.infinity - 9 / up
             xy = np.c_[list(placed), np.full(len(placed), height)]
             shades = [colours[np.argmax(labels == label)] for label in placed.values()]
             artists.badges(ax, xy, list(placed.values()), shades)

@@ -11,7 +11,7 @@ from .style import BORDER, CLUSTERS, CORE, FLAGGED, NOISE, cluster_colour
 
 ROLES = [("core", CORE), ("border", BORDER), ("noise", NOISE)]
 DIFFERS = ("DBSCAN differs", FLAGGED)
-NUMBERED, ROOM = 30, 4_000  # more numbers, or fewer square pixels for each, would hide the points
+NUMBERED, ROOM = 30, 5_000  # more numbers, or fewer square pixels for each, would hide the points
 
 
 def plain_colours(labels: Ints) -> Ints:

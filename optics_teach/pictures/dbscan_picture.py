@@ -52,7 +52,6 @@ class DbscanPicture(StepPicture):
 
     def draw(self, sheet: Sheet) -> None:
         draw_points(sheet["points"], self.plane, self.state)
-        self.plane.single_out(sheet["points"], self.hovered, style.HOVER)
 
     def _status(self, q: int) -> str:
         label = self.state.label_array[q]

@@ -66,16 +66,17 @@ class EditorPicture(Picture):
         ax, run = sheet["points"], self.run
         if self.points:
             self.plane.mark(ax, np.arange(len(self.points)), style.DONE)
-            self.plane.single_out(ax, self.hovered, style.HOVER)
             if self.points.names:
                 self.plane.label(ax)
         if self.cursor:
             artists.marks(ax, self.cursor, CURSOR)
         if run:
-            bars = self._bars(sheet)
-            bars.draw(sheet["plot"], run.reachability_list)
-            if self.hovered is not None and run.points is self.points:
-                bars.light(sheet["plot"], *[run.position[self.hovered]] * 2)
+            self._bars(sheet).draw(sheet["plot"], run.reachability_list)
+
+    def draw_hover(self, sheet: Sheet, row: int) -> None:
+        super().draw_hover(sheet, row)
+        if self.run and self.run.points is self.points:
+            self._bars(sheet).light(sheet["plot"], self.run.position[row], self.run.position[row])
 
     def point_at(self, sheet: Sheet, x: float, y: float) -> int | None:
         if self.run and self.run.points is self.points and sheet.axes_at(x, y) == "plot":

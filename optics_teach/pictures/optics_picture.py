@@ -113,9 +113,11 @@ class OpticsPicture(StepPicture):
             self.bars.name(
                 plot, [names[row] for row in rows[state.taken :]], state.taken, "#996300"
             )
-        self.plane.single_out(sheet["points"], self.hovered, style.HOVER)
-        for position in np.flatnonzero(rows == self.hovered).tolist():
-            self.bars.light(plot, position, position)
+
+    def draw_hover(self, sheet: Sheet, row: int) -> None:
+        super().draw_hover(sheet, row)
+        for position in np.flatnonzero(self._bar_rows() == row).tolist():
+            self.bars.light(sheet["plot"], position, position)
 
     def point_at(self, sheet: Sheet, x: float, y: float) -> int | None:
         if sheet.axes_at(x, y) != "plot":

@@ -44,7 +44,8 @@ class Page:
             top += panel.height
 
     def image(self) -> Image.Image:
-        return Image.fromarray(self.sheet.pixels(self.draw)).convert("RGB")
+        self.sheet.render(self.draw)
+        return Image.fromarray(self.sheet.pixels()).convert("RGB")
 
     def png(self) -> bytes:
         """A small PNG for a notebook: these pictures have few colours."""

@@ -8,7 +8,7 @@ from ..algorithms.words import coordinates
 from . import style
 from .panels import Cell, Panel
 from .plane import Plane
-from .sheet import Picture
+from .sheet import Picture, Sheet
 
 
 class PairPicture(Picture):
@@ -26,7 +26,9 @@ class PairPicture(Picture):
     def draw_pair(self, ax: Axes) -> None:
         for row, (_, look) in zip(self.pair, self.pair_key(), strict=True):
             self.plane.single_out(ax, row, look)
-        self.plane.single_out(ax, self.hovered, style.HOVER | {"ms": 25})
+
+    def draw_hover(self, sheet: Sheet, row: int) -> None:
+        self.plane.single_out(sheet["points"], row, style.HOVER | {"ms": 27})  # around the pair's
 
     def below(self) -> list[Panel]:
         hint = f"The next click picks {self.roles[self.picking]}."

@@ -69,11 +69,11 @@ class ParameterPicture(Picture):
     def draw(self, sheet: Sheet) -> None:
         self.scale.level(sheet["plot"], self.eps, "↕ ε")
         draw_clusters(sheet["points"], self.plane, self.run.labels, self.run.is_core, self.colours)
-        if self.hovered is not None:
-            self.plane.single_out(sheet["points"], self.hovered, style.HOVER)
-            rank = int(np.argmax(self.order == self.hovered))
-            spot = (rank, self.scale.height(self.by_row[self.hovered]))
-            artists.marks(sheet["plot"], spot, style.HOVER | {"ms": 12, "clip_on": False})
+
+    def draw_hover(self, sheet: Sheet, row: int) -> None:
+        super().draw_hover(sheet, row)
+        spot = (int(np.argmax(self.order == row)), self.scale.height(self.by_row[row]))
+        artists.marks(sheet["plot"], spot, style.HOVER | {"ms": 12, "clip_on": False})
 
     def caption(self) -> str:
         return (

@@ -59,9 +59,10 @@ class ReachabilityPicture(Picture):
             first, last = self.stretch
             self.plane.mark(points, self.run.ordering[first : last + 1], SELECTED)
             self.bars.light(plot, first, last)
-        if self.hovered is not None:
-            self.plane.single_out(points, self.hovered, style.HOVER)
-            self.bars.light(plot, *[self.run.position[self.hovered]] * 2)
+
+    def draw_hover(self, sheet: Sheet, row: int) -> None:
+        super().draw_hover(sheet, row)
+        self.bars.light(sheet["plot"], self.run.position[row], self.run.position[row])
 
     def position_at(self, sheet: Sheet, x: float, y: float) -> int:
         return min(max(round(sheet.to_data("plot", x, y)[0]), 0), self.bars.n - 1)

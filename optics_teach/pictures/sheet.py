@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import artists
 from .panels import Panel
 from .plane import Plane
-from .style import INK
+from .style import HOVER, INK
 from .text import QuickFigure
 
 Pixels = NDArray[np.uint8]
@@ -38,6 +38,10 @@ class Picture(ABC):
     @abstractmethod
     def draw(self, sheet: "Sheet") -> None:
         """Add what changes from frame to frame."""
+
+    def draw_hover(self, sheet: "Sheet", row: int) -> None:
+        """Light one point. This goes on top of a kept frame, so that hovering redraws little."""
+        self.plane.single_out(sheet["points"], row, HOVER)
 
     @abstractmethod
     def caption(self) -> str: ...
@@ -80,6 +84,7 @@ class Sheet:
             for text in (ax.xaxis.label, ax.yaxis.label, ax.xaxis.offsetText, ax.yaxis.offsetText):
                 text.set_color(INK)
         self._background: object = None
+        self.frame: object = None
 
     def add(self, name: str, left: float, top: float, width: float, height: float) -> Axes:
         across, down = self.size
@@ -126,13 +131,21 @@ class Sheet:
             for artist in added():
                 artist.remove()
 
-    def pixels(self, draw: Callable[["Sheet"], None]) -> Pixels:
-        """One frame as RGBA. The axes are rendered once, and each frame starts from a copy."""
+    def render(self, draw: Callable[["Sheet"], None]) -> None:
+        """Draw a frame, and keep it. The axes are rendered once, and copied after that."""
         if self._background is None:
             self.canvas.draw()
             self._background = self.canvas.copy_from_bbox(self.figure.bbox)
-        self.canvas.restore_region(self._background)
+        self._over(self._background, draw)
+        self.frame = self.canvas.copy_from_bbox(self.figure.bbox)
+
+    def pixels(self, on_top: Callable[["Sheet"], None] = lambda _: None) -> Pixels:
+        """The kept frame as RGBA."""
+        self._over(self.frame, on_top)
+        return np.array(self.canvas.buffer_rgba())
+
+    def _over(self, base: object, draw: Callable[["Sheet"], None]) -> None:
+        self.canvas.restore_region(base)
         with self.showing(draw) as added:
             for artist in added:
                 artist.draw(self.canvas.get_renderer())
-        return np.array(self.canvas.buffer_rgba())

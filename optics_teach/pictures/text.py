@@ -3,26 +3,36 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
-from numpy.typing import ArrayLike
+from matplotlib.transforms import IdentityTransform
+from numpy.typing import ArrayLike, NDArray
 
+from ..algorithms.arrays import Floats
 from ..algorithms.points import Points
-from .style import INK
+from .style import INK, Style
 
 SIZE = 11.5
 
 
 class QuickFigure(Figure):
     """A figure whose labels are drawn from cached outlines, about ten times faster than Text."""
+
+
+class Outline(NamedTuple):
+    """The shape of some text at size 1, and how far it moves the pen."""
+
+    vertices: Floats
+    codes: NDArray[np.uint8]
+    advance: float
 
 
 def _font(bold: bool = False, size: float = 100) -> FontProperties:
@@ -52,22 +62,23 @@ def name_swapper(points: Points) -> Callable[[str], str]:
 
 
 @cache
-def _glyph(letter: str, bold: bool) -> tuple[Path, float]:
-    """A letter's outline and advance, at size 1."""
+def _glyph(letter: str, bold: bool) -> Outline:
     letter = letter if drawable(letter) else "?"
     vertices, codes = text_to_path.get_text_path(_font(bold), letter)
-    advance = get_font(findfont(_font(bold))).load_char(ord(letter)).linearHoriAdvance / 65536
-    return Path(np.reshape(vertices, (-1, 2)) / 100, codes), advance / 100
+    font = get_font(findfont(_font(bold)))
+    font.set_size(100, 72)
+    advance = font.load_char(ord(letter)).linearHoriAdvance / 65536
+    return Outline(np.reshape(vertices, (-1, 2)) / 100, np.array(codes, np.uint8), advance / 100)
 
 
 def width(text: str, size: float = SIZE, bold: bool = False) -> float:
-    return size * sum(_glyph(letter, bold)[1] for letter in text)
+    return size * sum(_glyph(letter, bold).advance for letter in text)
 
 
 def shortened(text: str, room: float, size: float = SIZE, bold: bool = False) -> str:
     if width(text, size, bold) <= room:
         return text
-    ends = size * np.cumsum([_glyph(letter, bold)[1] for letter in text])
+    ends = size * np.cumsum([_glyph(letter, bold).advance for letter in text])
     return text[: np.searchsorted(ends, room - size)] + "…"
 
 
@@ -86,13 +97,11 @@ def wrapped(text: str, room: float, size: float = SIZE) -> list[str]:
 
 
 @lru_cache(4096)
-def _outline(text: str, bold: bool) -> Path:
-    pieces, x = [], 0.0
-    for letter in text:
-        path, advance = _glyph(letter, bold)
-        pieces.append(Path(path.vertices + np.array([x, 0]), path.codes))
-        x += advance
-    return Path.make_compound_path(*pieces)
+def _outline(text: str, bold: bool) -> Outline:
+    glyphs = [_glyph(letter, bold) for letter in text or " "]
+    starts = np.cumsum([0] + [glyph.advance for glyph in glyphs])
+    vertices = [glyph.vertices + (x, 0) for glyph, x in zip(glyphs, starts, strict=False)]
+    return Outline(np.vstack(vertices), np.concatenate([g.codes for g in glyphs]), starts[-1])
 
 
 def write(
@@ -115,15 +124,19 @@ def write(
         for text, (dx, dy) in zip(texts, np.broadcast_to(shifts, xy.shape), strict=True)
     ]
     if isinstance(ax.figure, QuickFigure):
-        paths = [
-            Affine2D().scale(size).translate(*start).transform_path(_outline(text, bold))
-            for text, start in zip(texts, starts, strict=True)
-        ]
+        dots = ax.figure.dpi / 72
+        corners = ax.transData.transform(xy) + dots * np.array(starts)
+        outlines = [_outline(text, bold) for text in texts]
+        pieces = [dots * size * o.vertices + at for o, at in zip(outlines, corners, strict=True)]
+        path = Path(np.vstack(pieces), np.concatenate([o.codes for o in outlines]))
+        look: Style = {
+            "transform": IdentityTransform(),
+            "zorder": 9,
+            "clip_on": False,
+            "snap": False,
+        }
         for shade, edge in [("white", 3), (colour, 0)] if halo else [(colour, 0)]:
-            labels = PathCollection(paths, [1], offsets=xy, offset_transform=ax.transData)
-            labels.set(transform=Affine2D(), color=shade, lw=edge, joinstyle="round")
-            labels.set(zorder=9, clip_on=False, snap=False)
-            ax.add_artist(labels)
+            ax.add_artist(PathPatch(path, color=shade, lw=edge, joinstyle="round", **look))
         return
     for text, (x, y), start in zip(texts, xy, starts, strict=True):
         label = ax.annotate(text, (x, y), start, textcoords="offset points", color=colour, zorder=9)

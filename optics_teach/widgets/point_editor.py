@@ -18,7 +18,7 @@ from ..pictures.editor_picture import EditorPicture
 from . import controls
 from .moving import moved
 from .settings import min_pts_setting
-from .widget import ARROWS, Widget
+from .widget import ARROWS, LIVE, Widget
 
 UNDO = 200  # edits that can be taken back
 
@@ -107,6 +107,8 @@ class PointEditor(Widget):
 
     def behind(self) -> bool:
         run, points = self.picture.run, self.picture.points
+        if self._held is not None and points and len(points) > LIVE:
+            return False  # a run would hold up the drag, so it waits for the drop
         return (run.points is not points or run.min_pts != self.min_pts) if run else bool(points)
 
     def catch_up(self) -> None:
@@ -145,11 +147,10 @@ class PointEditor(Widget):
         super().on_hover(x, y)
         on_board = self.sheet.axes_at(x, y) == "points"
         self.cursor = ("crosshair" if self.picture.hovered is None else "move") if on_board else ""
-        self.picture.cursor = None
 
     def on_down(self, x: float, y: float) -> None:
         """Take hold of the point under the pointer, or of a new one."""
-        self._held, self._before_drag = None, self.picture.points
+        self._held, self._before_drag, self.picture.cursor = None, self.picture.points, None
         if self.sheet.axes_at(x, y) == "points":
             self._held = self.picture.point_at(self.sheet, x, y)
             if self._held is None:
@@ -163,6 +164,11 @@ class PointEditor(Widget):
             )
             # A whole drag is one edit to undo.
             (self._edit if self.points is self._before_drag else self._show)(points, self._held)
+
+    def on_drop(self, x: float, y: float) -> None:
+        self._held = None
+
+    on_click = on_drop
 
     def on_right_click(self, x: float, y: float) -> None:
         self._remove(self.picture.point_at(self.sheet, x, y))

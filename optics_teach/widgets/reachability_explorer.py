@@ -17,10 +17,9 @@ from ..pictures.plane import round_step, snapped
 from ..pictures.reachability_picture import ReachabilityPicture
 from . import controls, levels
 from .settings import Setting, eps_setting, min_pts_setting, one_of
-from .widget import ARROWS, Widget, checked_run
+from .widget import ARROWS, LIVE, Widget, checked_run
 
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
-LIVE = 2_000  # up to this many points, a slider makes new runs while it is still moving
 
 
 class ReachabilityExplorer(Widget):

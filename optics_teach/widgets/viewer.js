@@ -68,7 +68,7 @@ function render({ model, el }) {
     if (next.serial && next.base !== null && next.base !== frame.serial) {
       if (frame.serial !== null && !waiting.some((event) => event.type === "hello")) hello();
     } else if (next.serial) {
-      const stream = new Blob([buffers[0]]).stream().pipeThrough(new DecompressionStream("deflate"));
+      const stream = new Response(buffers[0]).body.pipeThrough(new DecompressionStream("deflate"));
       const bytes = await new Response(stream).arrayBuffer();
       if (next.base === null) [canvas.width, canvas.height] = next.pixels;
       let offset = 0;

@@ -38,8 +38,13 @@ class Viewer(AnyWidget):
             self._sheet, self._drawn = Sheet(*drawn), drawn
         return self._sheet
 
-    def paint(self, picture: Picture, extras: dict[str, Any]) -> None:
-        pixels = self.sheet(picture).pixels(picture.draw)
+    def paint(self, picture: Picture, extras: dict[str, Any], only_hover: bool) -> None:
+        sheet, row = self.sheet(picture), picture.hovered
+        if not (only_hover and sheet.frame):
+            sheet.render(picture.draw)
+        pixels = (
+            sheet.pixels() if row is None else sheet.pixels(lambda s: picture.draw_hover(s, row))
+        )
         strips = changed_strips(self._shown, pixels)
         data = b"".join(pixels[y : y + h, x : x + w].tobytes() for x, y, w, h in strips)
         frame = {

@@ -15,6 +15,7 @@ from .viewer import Viewer
 
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 INSTANT = 500  # up to this many points, a new run fits in the same frame as its cause
+LIVE = 2_000  # up to this many, new runs are made while a control is still moving
 
 
 def checked_run(run: Any, kind: type[Run], maker: str) -> Any:
@@ -39,6 +40,7 @@ class Widget(ipywidgets.VBox):
         self.layout.max_width = "890px"
         self.viewer.on_msg(lambda _, event, __: self.receive(event))
         self.observe(self._setting_changed, settings)
+        self.apply()
         self.settle()
 
     def apply(self) -> None:
@@ -58,44 +60,45 @@ class Widget(ipywidgets.VBox):
         return {"keys": self.keyboard, "cursor": self.cursor}
 
     def settle(self) -> None:
-        with self._lock:
-            self.apply()
-            while self.behind():
-                self.catch_up()
+        """Finish the slow work now, because Python is asking for its result."""
+        if self.behind():
+            with self.one_frame():
+                while self.behind():
+                    self.catch_up()
 
     @property
     def sheet(self) -> Sheet:
         return self.viewer.sheet(self.picture)
 
     @contextmanager
-    def one_frame(self, shows_errors: bool = False, view: float | None = None) -> Iterator[None]:
-        """Paint once, after all the changes inside. An error in a callback would otherwise go
+    def one_frame(self, event: dict[str, Any] | None = None) -> Iterator[None]:
+        """Paint once, after all the changes inside. If they answer an event, an error would go
         only to Jupyter's log, so it is shown in the widget."""
         with self._lock:
-            reply = {"view": view, "error": ""}
+            error = ""
             self._depth += 1
             try:
                 yield
                 self.apply()
-            except Exception as error:
-                if not shows_errors:
+            except Exception as fault:
+                if event is None:
                     raise
-                reply["error"] = _explained(error)
+                error = _explained(fault)
             finally:
                 self._depth -= 1
                 if self._depth == 0 and self.viewer.ratio:
-                    self._paint(reply)
+                    self._paint(event or {}, error)
 
-    def _paint(self, reply: dict[str, Any]) -> None:
+    def _paint(self, event: dict[str, Any], error: str) -> None:
+        reply = {"view": event.get("view"), "error": error}
+        only_hover = event.get("type") in ("hover", "hover_row")
         try:
-            if self.behind() and len(self.picture.plane.xy) <= INSTANT and not reply["error"]:
-                self.catch_up()
-            extras = self.extras() | reply
-            self.viewer.paint(
-                self.picture, extras | {"behind": self.behind() and not reply["error"]}
-            )
-        except Exception as error:
-            self.viewer.send(reply | {"error": _explained(error)})
+            if len(self.picture.plane.xy) <= INSTANT and not (error or only_hover):
+                self.on_catch_up()
+            reply["behind"] = self.behind() and not error
+            self.viewer.paint(self.picture, self.extras() | reply, only_hover)
+        except Exception as fault:
+            self.viewer.send(reply | {"error": _explained(fault), "behind": False})
 
     def _setting_changed(self, _: Any) -> None:
         with self.one_frame():
@@ -103,7 +106,7 @@ class Widget(ipywidgets.VBox):
 
     def receive(self, event: dict[str, Any]) -> None:
         details = {key: value for key, value in event.items() if key not in ("type", "view")}
-        with self.one_frame(shows_errors=True, view=event.get("view")):
+        with self.one_frame(event):
             if handler := getattr(self, f"on_{event['type']}", None):
                 handler(**details)
 
@@ -111,7 +114,7 @@ class Widget(ipywidgets.VBox):
         """`action` as a callback for a control."""
 
         def callback(_: Any) -> None:
-            with self.one_frame(shows_errors=True):
+            with self.one_frame({"type": "control"}):
                 action()
 
         return callback
@@ -130,9 +133,10 @@ class Widget(ipywidgets.VBox):
         self.picture.hovered = row
 
     def __repr__(self) -> str:
-        with self.one_frame():
-            self.settle()
-            return f"{type(self).__name__}: {self.summary()}"
+        if not hasattr(self, "viewer"):  # a traceback may ask before the widget is built
+            return type(self).__name__
+        self.settle()
+        return f"{type(self).__name__}: {self.summary()}"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live widget, and a picture for whoever reads the notebook without a kernel."""

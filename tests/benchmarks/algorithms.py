@@ -16,16 +16,20 @@ from .common import blobs, goal, heading, ms, row, seconds, uniform
 MIN_PTS = 10
 R = """
 x <- as.matrix(read.table("{file}"))
-cat(min(replicate({repeats}, system.time(dbscan::optics(x, eps = {eps}, minPts = {k}))[["elapsed"]])))
+once <- function() system.time(dbscan::optics(x, eps = {eps}, minPts = {k}))[["elapsed"]]
+cat(min(replicate({repeats}, once())))
 """
 PEAK = """
-import tracemalloc, numpy as np, optics_teach as ot
+import resource, sys, numpy as np, optics_teach as ot
 from sklearn.cluster import DBSCAN
+def peak():
+    unit = 1 if sys.platform == "darwin" else 1024
+    return unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 X = np.random.default_rng(0).random((12_000, 2))
 ot.optics(X[:9]), ot.dbscan(X[:9], 1)
-tracemalloc.start()
+before = peak()
 {work}
-print(tracemalloc.get_traced_memory()[1] / 1e6)
+print((peak() - before) / 1e6)
 """
 
 
@@ -100,7 +104,9 @@ def growth():
 def memory():
     heading("Peak memory, 12,000 mutual neighbours", "call", "grows by")
     for work in ("ot.optics(X)", "ot.optics(X, 2)", "ot.dbscan(X, 2)", "DBSCAN(2).fit(X)"):
-        done = subprocess.run([sys.executable, "-c", PEAK.format(work=work)], capture_output=True)
+        # Through a shell, because a direct child starts with this process's own peak.
+        command = ["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", PEAK.format(work=work)]
+        done = subprocess.run(command, capture_output=True)
         size = float(done.stdout)
         row(f"`{work}`", goal(size, most=150, unit=" MB") if "ot." in work else f"{size:,.0f} MB")
 

@@ -45,14 +45,18 @@ ipywidgets.VBox([slider, figure.canvas])
 STOPWATCH = """() => {
   let start = null, finish;
   window.arm = (type) => { window.lap = new Promise((done) => {
-    addEventListener(type, () => { start = performance.now(); finish = done }, {capture: true, once: true});
+    const begin = () => { start = performance.now(); finish = done };
+    addEventListener(type, begin, {capture: true, once: true});
   }) };
   const painted = () => { if (start !== null) {
     const from = start; start = null; queueMicrotask(() => finish(performance.now() - from));
   } };
   for (const name of ["putImageData", "drawImage"]) {
     const real = CanvasRenderingContext2D.prototype[name];
-    CanvasRenderingContext2D.prototype[name] = function (...args) { real.apply(this, args); painted() };
+    CanvasRenderingContext2D.prototype[name] = function (...args) {
+      real.apply(this, args);
+      painted();
+    };
   }
   document.addEventListener("load", (event) => event.target.tagName === "IMG" && painted(), true);
 }"""
