@@ -129,6 +129,9 @@ def _separator(lines: list[str]) -> str:
 
     A tab, a semicolon or a bar is rarely there for any other reason, so it wins if it works.
     """
+    head, *rest = map(str.strip, lines)
+    if head.isalpha() and all(map(is_numeral, rest)) and not all("," in line for line in rest):
+        return SPACES  # one column, in which any comma is a decimal one
 
     def score(separator: str) -> tuple[int, int]:
         rows = [row for row in _split(lines, separator) if any(map(is_numeral, row))]

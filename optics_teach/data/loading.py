@@ -8,6 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..algorithms.arrays import frozen
@@ -117,11 +118,11 @@ def _load(
     numeric = [k for k in body if mostly_numbers(body[k]) and bare(heads[k]) != "name"]
     chosen = _default_columns(heads, numeric) if columns is None else _asked_columns(heads, columns)
     chosen, metric = _on_globe(heads, chosen, metric)
-    totals = body.index[-1:][[any(map(TOTAL.fullmatch, body.iloc[-1])) and len(body) > 2]]
-    rows = body.drop(totals)
-    mark = decimal_mark(pd.concat([rows[k] for k in chosen]), separator)
-    values = pd.concat([to_numbers(rows[k], mark, heads[k]) for k in chosen], axis=1)
+    mark = decimal_mark(pd.concat([body[k] for k in chosen]), separator)
+    values = pd.concat([to_numbers(body[k], mark, heads[k]) for k in chosen], axis=1)
     values.columns = [heads[k] for k in chosen]
+    totals = body.index[-1:] if _ends_in_totals(body, values) else body.index[:0]
+    rows, values = body.drop(totals), values.drop(totals)
     whole = values.notna().all(axis=1)
     if not whole.any():
         raise ValueError(f"No row has a number in each of {listing(list(values), repr)}.")
@@ -131,6 +132,14 @@ def _load(
     points = LoadedPoints(body.set_axis(heads, axis=1), values[whole], names, metric, separator)
     missing = values.index[~whole].tolist()
     return points, {"with a missing coordinate": missing, "of totals": totals.tolist()}
+
+
+def _ends_in_totals(body: pd.DataFrame, values: pd.DataFrame) -> bool:
+    """Whether the last row says that it sums up the others, and does."""
+    if len(body) < 3 or not any(map(TOTAL.fullmatch, body.iloc[-1])):
+        return False
+    last, rest = values.iloc[-1], values.iloc[:-1]
+    return any(np.isclose(last, summary, rtol=0.01).all() for summary in (rest.sum(), rest.mean()))
 
 
 def _named(heads: list[str], names: set[str]) -> list[int]:

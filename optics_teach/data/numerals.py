@@ -64,8 +64,9 @@ def to_numbers(cells: pd.Series, mark: str, column: str) -> pd.Series:
         elif is_missing(text):
             values.append(float("nan"))
         else:
+            garbled = "" if text.isascii() else ' If it looks garbled, pass encoding="utf-8".'
             raise ValueError(
                 f"Line {line} has {text!r:.40} in the column {column!r}, which is not a number. "
-                "Correct it, or empty the cell to leave the row out."
+                f"Correct it, or empty the cell to leave the row out.{garbled}"
             )
     return pd.Series(values, index=cells.index, dtype=float)

@@ -71,9 +71,9 @@ class Examiner:
             for mistake, key in self._keys(q).items()
             if (reachability is None or matches(reachability, key)) and self._leads(mistake, key)
         ]
+        if reachability == inf or (reachability is None and state.keys[q] == inf):
+            mistakes.insert(0, EARLY_START)
         if state.keys[q] == inf:
-            if reachability in (None, inf):
-                mistakes.insert(0, EARLY_START)
             why = f"{name(q)} is not in the seed queue, and the queue is not empty."
             return Fault(why, right, mistakes)
         oldest = all(self._entry(q) <= self._entry(r) for r in state.queue)
@@ -82,8 +82,15 @@ class Examiner:
         why = f"{name(q)} has the key {apart(state.keys[q], best)[0]}, which is not the smallest."
         return Fault(why, right, mistakes)
 
+    def reachability(self, q: int, given: float) -> Fault | None:
+        """Is this the reachability of q, if it is taken after this state?"""
+        fault = self.key(q, given)
+        if fault and given == inf:
+            fault.mistakes.insert(0, EARLY_START)
+        return fault
+
     def key(self, q: int, given: float) -> Fault | None:
-        """Is this the key of q in this state? That is its reachability, if it is taken next."""
+        """Is this the key of q in this state?"""
         key, source, name = float(self.state.keys[q]), int(self.state.offered_by[q]), self.name
         if matches(given, key):
             return None

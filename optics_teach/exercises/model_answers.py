@@ -38,7 +38,7 @@ def walk(
     seeds: ByRow = {}
     while len(ordering) < len(points):
         if seeds:
-            p = min(seeds, key=lambda q: seeds[q])
+            p = min(seeds, key=lambda q: (seeds[q], q))
         else:
             p = next(q for q in range(len(points)) if q not in ordering)
         ordering.append(p)

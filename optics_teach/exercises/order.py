@@ -97,7 +97,7 @@ def _first_fault(
         examiner = Examiner(before)
         fault = (
             examiner.next_point(p, reach)
-            or (None if reach is None else examiner.key(p, reach))
+            or (None if reach is None else examiner.reachability(p, reach))
             or (None if core is None else core_fault(run, p, core))
         )
         assert fault, "an entry that differs from the walk has a fault"

@@ -28,10 +28,10 @@ def call_text(name: str, arguments: dict[str, Any]) -> str:
 def trial(function: Callable[..., Any], arguments: dict[str, Any], most_lines: int) -> Outcome:
     lines = 0
 
-    def tracer(*_: Any) -> Any:
+    def tracer(_: Any, event: str, __: Any) -> Any:
         nonlocal lines
-        lines += 1
-        if lines > most_lines:
+        # Other events also fire while a generator is cleaned up, where Python ignores a raise.
+        if event == "line" and (lines := lines + 1) > most_lines:
             raise Endless
         return tracer
 

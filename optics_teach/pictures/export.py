@@ -58,7 +58,8 @@ def export(
                 "loop": 0,
                 "optimize": True,
             }
-            next(frames).save(scratch, save_all=True, append_images=frames, **timing)
+            with scratch.open("wb") as file:
+                next(frames).save(file, "gif", save_all=True, append_images=frames, **timing)
         else:
             picture.go_to(chosen[0])
             if kind == ".png":

@@ -119,7 +119,7 @@ class Notebook:
         reply = self.page.evaluate(
             f"""async ([code, value]) => (await {PANEL}.sessionContext.session.kernel
                 .requestExecute({{code, user_expressions: {{value}}}}).done).content""",
-            [code or "pass", f"repr({value})"],
+            [code or "pass", f"repr(({value}))"],
         )
         assert reply["status"] == "ok", reply
         result = reply["user_expressions"]["value"]

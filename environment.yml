@@ -1,0 +1,10 @@
+# The dependencies are listed once, in pyproject.toml.
+name: optics-teach
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  - pip:
+      - .

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+import optics_teach as ot
+from tests.support import same_groups
+
+
+@pytest.mark.parametrize(
+    ("points", "cut", "sizes", "dbscan_noise"),
+    [
+        (ot.datasets.three_blobs, 0.4, [5, 97, 99, 99], 4),
+        (ot.datasets.mixed_blobs, 0.7, [5, 101, 94, 100], 5),
+    ],
+)
+def test_the_two_experiments(points, cut, sizes, dbscan_noise):
+    assert np.bincount(ot.optics(points(), 2, 5).cut(cut) + 1).tolist() == sizes
+    assert np.sum(ot.dbscan(points(), cut, 5).labels < 0) == dbscan_noise
+
+
+@pytest.mark.parametrize(
+    ("points", "eps"),
+    [(ot.datasets.rings, 0.2), (ot.datasets.rings, 0.25), (ot.datasets.moons, 0.2)],
+)
+def test_dbscan_finds_the_two_shapes(points, eps):
+    labels = ot.dbscan(points(), eps, 5).labels
+    assert np.mean(labels < 0) < 0.02
+    assert same_groups(labels[labels >= 0], np.repeat([0, 1], 150)[labels >= 0])
+
+
+def separates(labels):
+    """Whether most of each knot, and most of the cloud, has a cluster of its own."""
+    groups = [labels[:60], labels[60:120], labels[120:180], labels[280:]]
+    votes = [np.bincount(group[group >= 0], minlength=1) for group in groups]
+    held = all(2 * vote.max() > len(group) for vote, group in zip(votes, groups, strict=True))
+    return held and len({vote.argmax() for vote in votes}) == 4
+
+
+@pytest.mark.parametrize("min_pts", [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50])
+def test_no_single_radius_separates_the_nested_clusters(min_pts):
+    points = ot.datasets.nested()
+    assert not any(
+        separates(ot.dbscan(points, eps, min_pts).labels) for eps in np.arange(0.04, 4, 0.04)
+    )
+
+
+def test_xi_does_separate_them():
+    assert separates(ot.optics(ot.datasets.nested(), min_pts=10).xi().labels)
+
+
+def test_the_letters_hold_every_case():
+    run = ot.dbscan(ot.datasets.letters(), 2.5, 4)
+    assert run.chain("B", "A") and not run.chain("A", "B")
+    assert len(run.chain("B", "G")) == 4
+    assert (
+        run.common_core("A", "F") is not None
+        and not run.chain("A", "F")
+        and not run.chain("F", "A")
+    )
+    assert list(run.reached_by("G")) in ([0, 1], [1, 0])
+    assert run.roles[run.points.row("L")] == "noise"
+
+
+def test_the_real_data():
+    quakes, penguins = ot.datasets.earthquakes(), ot.datasets.penguins()
+    assert (len(quakes), np.sum(quakes.table["kind"] != "earthquake")) == (1707, 28)
+    assert penguins.table["species"].value_counts().to_dict() == {
+        "Adelie": 151,
+        "Gentoo": 123,
+        "Chinstrap": 68,
+    }

@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import optics_teach as ot
+from optics_teach.exercises import mistakes
+from optics_teach.exercises.answers import matches, read_number
+from tests.support import eight, inf, on_paper, runs, table_of, ten
+
+
+def legal(run, random):
+    return on_paper(table_of(run.points), run.eps, run.density.needed, random.choice)
+
+
+@given(runs(), st.randoms(use_true_random=False))
+def test_every_legal_answer_passes_with_two_decimals(run, random):
+    ordering, *lists = legal(run, random)
+    typed = [
+        [random.choice([inf, None, "∞"]) if x == inf else round(x, 2) for x in xs] for xs in lists
+    ]
+    verdict = ot.check_order(run, ordering, *typed)
+    assert (verdict.ok, verdict.position) == (True, None)
+
+
+@given(runs(), st.randoms(use_true_random=False), st.sampled_from([1, 2]))
+def test_a_planted_value_fails_at_its_position(run, random, which):
+    answer, at = legal(run, random), random.randrange(len(run.points))
+    answer[which][at] = 1 if answer[which][at] == inf else answer[which][at] + 0.02
+    verdict = ot.check_order(run, *answer)
+    assert (verdict.ok, verdict.position) == (False, at)
+
+
+@given(st.integers(0, 500), st.randoms(use_true_random=False))
+def test_a_planted_point_fails_at_its_position(seed, random):
+    run = ot.problem("walk", 1 + seed % 3, seed).run
+    state = random.choice([s for s in run.steps() if s.phase == "update" and s.seeds])
+    tied = [row for row, key in state.seeds if key == state.seeds[0][1]]
+    wrong = [row for row in range(len(run.points)) if row not in state.ordering + tied]
+    assume(wrong)
+    verdict = ot.check_order(run, [*state.ordering, random.choice(wrong)])
+    assert (verdict.ok, verdict.position) == (False, len(state.ordering))
+
+
+FAULTS = {
+    "overwritten": mistakes.OVERWRITTEN,
+    "never lowered": mistakes.NEVER_LOWERED,
+    "target": mistakes.TARGETS_CORE,
+    "strict": mistakes.STRICT,
+    "fifo": mistakes.FIFO,
+    "convention": mistakes.CONVENTION,
+}
+
+
+@pytest.mark.parametrize("lists", [0, 1, 2])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_walk_with_one_known_mistake_has_it_named(fault, lists):
+    caught = 0
+    for seed in range(40):
+        run = ot.problem("walk", 2 + seed % 2, seed).run
+        needed = run.min_pts + run.count_self if fault == "convention" else run.density.needed
+        answer = on_paper(table_of(run.points), run.eps, needed, fault=fault)
+        verdict = ot.check_order(run, *answer[: 1 + lists])
+        if not verdict.ok:
+            caught += 1
+            assert FAULTS[fault] in verdict.message, (seed, verdict)
+    assert caught >= 5
+
+
+def test_where_no_mistake_fits_it_does_not_guess():
+    verdict = ot.check_order(eight(), "A B C", [inf, 3.16, 2.71])
+    assert (verdict.position, verdict.mistakes) == (2, [])
+    assert "mistake" not in verdict.message
+    assert "max(2, 1.41) = 2" in verdict.message
+
+
+def test_the_circulating_table():
+    ordering, bars = [0, 1, 3, 2, 4, 5, 6, 7, 8, 9], [inf, 1, 1, 1, inf, 1, 1, 1, inf, inf]
+    verdict = ot.check_order(ten(), ordering, bars, [1] * 8 + [inf] * 2)
+    assert (verdict.ok, verdict.position, verdict.mistakes[0]) == (False, 8, mistakes.EARLY_START)
+    assert "(3, 8) was waiting in the queue" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("answer", "position", "text"),
+    [
+        (["a, b, c"], None, "Right so far"),
+        (["ABC"], None, "5 more points"),
+        ([...], None, "Not attempted"),
+        ([[]], None, "Not attempted"),
+        ([["A", "B", "A"]], 2, "also at position 0"),
+        ([["A", "Z"]], 1, "no point 'Z'"),
+        ([[0, 8]], 1, "no point 8"),
+        ([["A", "B"], [inf]], None, "2 points, but reachability_list has 1"),
+        ([["A", "B"], [inf, "three"]], 1, "not a number"),
+    ],
+)
+def test_unfinished_and_unreadable_answers(answer, position, text):
+    verdict = ot.check_order(eight(), *answer)
+    assert (verdict.ok, verdict.position) == (False, position)
+    assert text in repr(verdict)
+
+
+def test_names_that_are_coordinates_in_any_spelling():
+    assert ot.check_order(ten(), "(1,1) (2, 1)").heading == "Right so far"
+    assert ot.check_order(ten(), [(1, 1), [2, 1]]).heading == "Right so far"
+
+
+def test_numbers_as_typed():
+    assert [read_number(text) for text in ("2,5", " √4", "2*sqrt(9)", "Undefined")] == [
+        2.5,
+        2,
+        6,
+        inf,
+    ]
+    assert matches(2.83, 8**0.5) and matches(2.828, 8**0.5) and matches(0.03, 0.0349)
+    assert not (
+        matches(2.8, 8**0.5) or matches(0, 0.001) or matches(2e-9, 1e-9) or matches(0.014, 0.012)
+    )
+
+
+def test_a_name_stays_text():
+    run = ot.optics({"<b>x</b>": 0, "$y$": 9, "z": 1}, min_pts=2)
+    for html in (ot.check_order(run, [2, 1])._repr_html_(), run.table()._repr_html_()):
+        assert "<b>x</b>" not in html and "&lt;b&gt;x" in html and "mathjax_ignore" in html

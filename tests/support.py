@@ -1,0 +1,87 @@
+"""Inputs for property tests, and OPTICS as it is done on paper."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+import optics_teach as ot
+
+inf = math.inf
+# Small whole coordinates make ties, duplicates and distances of exactly ε common.
+grid_points = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=16)
+radii = st.sampled_from([0, 1, 1.5, 2, 3, 5, inf])
+
+
+@st.composite
+def runs(draw, algorithm=ot.optics):
+    points = ot.Points(draw(grid_points), metric=draw(st.sampled_from(["euclidean", "manhattan"])))
+    return algorithm(points, draw(radii), draw(st.integers(1, 5)), count_self=draw(st.booleans()))
+
+
+def ten():
+    return ot.optics(ot.datasets.ten_points(), eps=3, min_pts=2, count_self=False)
+
+
+def eight():
+    return ot.optics(ot.datasets.eight_points(), eps=4, min_pts=4)
+
+
+def blobs(n, dimensions=2, seed=0):
+    random = np.random.default_rng(seed)
+    return random.normal(size=(n, dimensions)) + 4 * random.integers(3, size=(n, 1))
+
+
+def on_paper(table, eps, min_pts, choose=min, fault=None):
+    """The ordering, reachability list and core distance list, optionally with one mistake."""
+    n, ordering, bars, seeds = len(table), [], [], {}
+    near = [
+        [
+            q
+            for q in range(n)
+            if table[p][q] < eps or p == q or (table[p][q] == eps and fault != "strict")
+        ]
+        for p in range(n)
+    ]
+    cores = [
+        sorted(table[p][q] for q in near[p])[min_pts - 1] if len(near[p]) >= min_pts else inf
+        for p in range(n)
+    ]
+    while len(ordering) < n:
+        tied = [q for q in seeds if seeds[q] == min(seeds.values())]
+        p = choose(tied or [q for q in range(n) if q not in ordering])
+        if fault == "fifo" and seeds:
+            p = next(iter(seeds))
+        ordering.append(p)
+        bars.append(seeds.pop(p, inf))
+        for q in near[p] if cores[p] < inf else []:
+            offer = max(cores[q if fault == "target" else p], table[p][q])
+            better = offer < seeds.get(q, inf)
+            if fault in ("overwritten", "never lowered"):
+                better = fault == "overwritten" or q not in seeds
+            if q not in ordering and better:
+                seeds[q] = offer
+    return ordering, bars, [cores[p] for p in ordering]
+
+
+def table_of(points):
+    array = np.asarray(points)
+    if points.metric == "manhattan":
+        return np.abs(array[:, None] - array).sum(axis=2).tolist()
+    return np.sqrt(((array[:, None] - array) ** 2).sum(axis=2)).tolist()
+
+
+def exact_squares(rows):
+    """Squared distances as fractions. Squaring keeps their order, so the walk is the same."""
+    return [
+        [sum((Fraction(a) - Fraction(b)) ** 2 for a, b in zip(p, q, strict=True)) for q in rows]
+        for p in rows
+    ]
+
+
+def same_groups(a, b):
+    pairs = set(zip(a.tolist(), b.tolist(), strict=True))
+    return len(pairs) == len(set(a.tolist())) == len(set(b.tolist())) and all(
+        (x < 0) == (y < 0) for x, y in pairs
+    )
