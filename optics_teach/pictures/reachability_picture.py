@@ -14,7 +14,7 @@ from .panels import Cell, Panel
 from .plane import Plane
 from .sheet import Picture, Sheet
 
-SELECTED = {"marker": "o", "color": "#d9c2fa", "ms": 21, "mew": 0, "zorder": 1.2}
+SELECTED = {"marker": "o", "color": "#c7a4f7", "ms": 21, "mew": 0, "zorder": 1.2}
 
 
 class ReachabilityPicture(Picture):

@@ -4,7 +4,7 @@ from typing import Any
 
 Style = dict[str, Any]
 
-INK, GREY, SILVER, FAINT = "#1f2933", "#7b8591", "#a3adb8", "#e6e9ed"
+INK, GREY, SILVER, FAINT = "#1f2933", "#7b8591", "#98a3af", "#e6e9ed"
 SLATE, ORANGE, RED, PURPLE = "#4a5d78", "#d98c00", "#d1400f", "#8a2be2"
 LIT, HOVERED = "#ffefc2", "#e9dcfb"  # behind text
 # Orange and red are left out: they mean "waiting" and "current".

@@ -51,9 +51,9 @@ function render({ model, el }) {
   function sendNext() {
     if (!inFlight && waiting.length) {
       inFlight = true;
-      model.send({ ...waiting.shift(), view });
       patience = setTimeout(() => complain(
         "Waiting for Python. If the kernel was restarted, run this cell again."), 4000);
+      model.send({ ...waiting.shift(), view });
     }
     root.dataset.busy = inFlight;
   }
@@ -110,6 +110,10 @@ function render({ model, el }) {
       $(".action").hidden = !next.action;
     }
     if (!next.last) pause();
+    // ipywidgets shows a slider's label, but does not tell a screen reader.
+    for (const handle of whole().querySelectorAll(".noUi-handle:not([aria-label])")) {
+      handle.ariaLabel = handle.closest(".widget-slider").querySelector("label").textContent;
+    }
     frame = next;
     root.dataset.frame = next.serial;
     if (next.step !== undefined) root.dataset.step = next.step;
@@ -169,10 +173,17 @@ function render({ model, el }) {
   slider.oninput = () => go({ type: "seek", step: slider.valueAsNumber })();
   $(".action").onclick = go({ type: "action" });
 
-  // Keys. Any that are not ours, such as Shift+Enter, go on to the notebook.
+  // Keys. Shift+Enter and chords go on to the notebook. It must not act on the others, or an arrow
+  // would leave the widget and "x" would cut the cell. Notebook 7 sees a key before its target does.
+  const whole = () => root.closest(".widget-vbox") ?? root;
+  const forNotebook = (e) => e.ctrlKey || e.metaKey || e.altKey || (e.shiftKey && e.key === "Enter");
+  const shield = (event) => whole().contains(event.target)
+    && whole().toggleAttribute("data-lm-suppress-shortcuts", !forNotebook(event));
+  addEventListener("keydown", shield, true);
+
   root.onkeydown = (event) => {
     const { key, shiftKey: shift, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || (shift && key === "Enter")) return;
+    if (forNotebook(event)) return;
     const native = target === speed ? key.startsWith("Arrow") || key === " "
       : target.tagName === "BUTTON" && (key === " " || key === "Enter");
     const button = frame.last && {
@@ -225,7 +236,12 @@ function render({ model, el }) {
 
   hello();
   watchRatio();
-  return () => (pause(), clearTimeout(patience), model.off("msg:custom", receive));
+  return () => {
+    pause();
+    clearTimeout(patience);
+    removeEventListener("keydown", shield, true);
+    model.off("msg:custom", receive);
+  };
 }
 
 export default { render };

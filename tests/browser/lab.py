@@ -191,5 +191,4 @@ class View:
 
     def slider(self, label):
         """The handle of an ipywidgets slider."""
-        exactly = self.page.get_by_text(label, exact=True)
-        return self.whole.locator(".widget-slider", has=exactly).get_by_role("slider")
+        return self.whole.get_by_role("slider", name=label, exact=True)

@@ -4,6 +4,8 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lab import PANEL
+
 
 def test_the_launcher_opens_the_first_lesson_and_asks_for_its_token(lab):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -35,3 +37,25 @@ def test_the_learners_own_animation_moves(lab):
         before = picture.get_attribute("src")
         notebook.page.get_by_role("slider").press("ArrowRight")
         expect(picture).not_to_have_attribute("src", before)
+
+
+@pytest.mark.parametrize("app", ["lab", "notebook"])
+def test_keys_reach_the_widget_and_not_the_notebook(lab, app):
+    code = "w = ot.ReachabilityExplorer(ot.optics(ot.datasets.ten_points(), 3, 3), cut=2); w"
+    with lab.notebook(code, "1", app=app) as notebook:
+        view = notebook.view()
+        view.canvas.click()
+        view.keys("ArrowUp", "x", "d", "d")
+        view.slider("MinPts").press("ArrowRight")
+        expect(view.caption).to_contain_text("The cut at 2.05")
+        expect(view.caption).to_contain_text("MinPts = 4")
+        view.keys("Shift+Enter")
+        expect(view.caption).to_contain_text("The cut at 2 gives")
+
+
+def test_after_a_restart_a_widget_says_what_to_do(lab):
+    with lab.notebook("w = ot.OpticsStepper(ot.optics([0, 1])); w") as notebook:
+        view = notebook.view()
+        notebook.page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
+        view.press("Next step")
+        expect(view.root.get_by_role("alert")).to_contain_text("run this cell again")
