@@ -42,8 +42,9 @@ class BorderCheck:
 
     def __init__(self, run: "OpticsRun") -> None:
         self.run = run
-        ranks = range(1, min(run.density.needed, len(run.points)) + 1)
-        self.distances, self.rows = nearest(run.points, list(ranks))
+        self._ranks = list(range(1, min(run.density.needed, len(run.points)) + 1))
+        small = len(run.points) * len(self._ranks) <= 2_000_000  # or else they are found anew
+        self._kept = list(nearest(run.points, self._ranks)) if small else None
 
     def differing(self, eps: float) -> Mask:
         labels, n = self.run.cut(eps), len(self.run.points)
@@ -52,8 +53,9 @@ class BorderCheck:
         first = np.full(labels.max() + 2, n)
         np.minimum.at(first, labels[core], np.flatnonzero(core))
         by_cut = first[labels]
-        claims = np.where(core, by_cut, n)[self.rows[~core]]
-        differs = np.zeros(n, dtype=bool)
-        by_dbscan = claims.min(axis=1, where=within(self.distances[~core], eps), initial=n)
-        differs[~core] = by_dbscan != by_cut[~core]
+        claims, differs = np.where(core, by_cut, n), np.zeros(n, dtype=bool)
+        for rows, distances, near in self._kept or nearest(self.run.points, self._ranks):
+            rest = np.flatnonzero(~core[rows])
+            first_claim = claims[near[rest]].min(1, where=within(distances[rest], eps), initial=n)
+            differs[rows][rest] = first_claim != by_cut[rows][rest]
         return differs

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .seeds import tied
 from .settings import Density
 from .words import agreeing, apart, census, count, listing, number, typed
 
@@ -46,11 +47,11 @@ def optics_message(state: "OpticsState") -> str:
         )
     if state.phase == "pop":
         key = run.reachability[p]
-        tied = np.flatnonzero(state.keys == key).tolist()
-        tie = f" It is tied with {listing(tied, name, 3)}; any tied point may go first."
+        others = np.flatnonzero(tied(state.keys, key)).tolist()
+        tie = f" It is tied with {listing(others, name, 3)}; any tied point may go first."
         return (
             f"{name(p)} has the smallest key, {number(key)}, so it is taken, "
-            f"and {number(key)} is its reachability." + (tie if tied else "")
+            f"and {number(key)} is its reachability." + (tie if others else "")
         )
     if state.phase == "update":
         return f"{name(p)} is core, so it makes offers. {_offers(state)}"

@@ -84,8 +84,9 @@ def _blocks(node: Any) -> Iterator[Ints]:
             stack += [node.lesser, node.greater]
 
 
-def nearest(points: Points, ranks: list[int]) -> tuple[Floats, Ints]:
-    """The distances and rows of each point's 1st (itself), 2nd, … nearest points."""
-    starts = progress("nearest points", range(0, len(points), 256))
-    parts = [points.space.nearest(slice(start, start + 256), ranks) for start in starts]
-    return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
+def nearest(points: Points, ranks: list[int]) -> Iterator[tuple[slice, Floats, Ints]]:
+    """A few rows at a time, the distances and rows of their 1st (itself), 2nd, … nearest points."""
+    size = min(500_000 // (len(points) if points.metric == "table" else ranks[-1]), 2_000)
+    for start in progress("nearest points", range(0, len(points), size)):
+        rows = slice(start, start + size)
+        yield rows, *points.space.nearest(rows, ranks)

@@ -43,22 +43,22 @@ def optics(
     density, points = Density.checked(eps, min_pts, count_self), as_points(points)
     if isinstance(prefer, str | set) or not isinstance(prefer, Iterable):
         raise ValueError(f"prefer must be a list of rows or names, not {prefer!r}.")
-    first = np.array(list(dict.fromkeys(map(points.row, prefer))), dtype=np.intp)
-    return OpticsRun(points, density, np.r_[first, np.delete(np.arange(len(points)), first)])
+    return OpticsRun(points, density, tuple(dict.fromkeys(map(points.row, prefer))))
 
 
 class OpticsRun(Run):
     """`ordering`, `reachability_list` and `core_distance_list` are in the order of the walk;
     `reachability`, `core_distance`, `predecessor` and `position` are by row."""
 
-    def __init__(self, points: Points, density: Density, priority: Ints) -> None:
+    def __init__(self, points: Points, density: Density, prefer: tuple[int, ...]) -> None:
         super().__init__(points, density)
-        self.priority = frozen(priority)
+        self.prefer = prefer
         self._spacing = max(len(points) // CHECKPOINTS + 1, 64)
         self._checkpoints: list[tuple[Ints, Floats, Ints]] = []
         ordering: list[int] = []
         reachabilities, cores = [], []
-        seeds = Seeds(priority)
+        seeds = self._no_seeds()
+        self.priority: Ints = frozen(seeds.priority)
         with progress("OPTICS", total=len(points)) as bar:
             for phase, p, value in walk(self._neighbourhoods, density.needed, seeds):
                 if phase == "measure":
@@ -82,6 +82,9 @@ class OpticsRun(Run):
         self.point_steps = frozen(np.r_[1, 2 + (self.core_distance_list < inf)].cumsum())
         self.last_step = int(self.point_steps[-1])
 
+    def _no_seeds(self) -> Seeds:
+        return Seeds(len(self.points), self.prefer)
+
     def _walk_again(self, seeds: Seeds) -> Iterator[Event]:
         return walk(Neighbourhoods(self.points, self.eps), self.density.needed, seeds)
 
@@ -91,7 +94,7 @@ class OpticsRun(Run):
         >>> [state.phase for state in optics([0, 1], min_pts=2).steps()]
         ['ready', 'start', 'measure', 'update', 'pop', 'measure', 'update', 'done']
         """
-        seeds = Seeds(self.priority)
+        seeds = self._no_seeds()
         state = OpticsState(self, 0, "ready", None, seeds)
         yield state
         for step, (phase, p, _) in enumerate(self._walk_again(seeds), start=1):
@@ -107,7 +110,7 @@ class OpticsRun(Run):
         """
         step = self.checked_step(step)
         if step == 0:
-            return OpticsState(self, step, "ready", None, Seeds(self.priority))
+            return OpticsState(self, step, "ready", None, self._no_seeds())
         position = int(np.searchsorted(self.point_steps[:-1], step, side="right")) - 1
         p, seeds = int(self.ordering[position]), self._seeds_after_taking(position)
         if step == self.last_step:
@@ -122,7 +125,7 @@ class OpticsRun(Run):
     def _seeds_after_taking(self, position: int) -> Seeds:
         """Replay the finished ordering from the checkpoint before this position."""
         start = position - position % self._spacing
-        seeds = Seeds(self.priority)
+        seeds = self._no_seeds()
         seeds.key[self.ordering[: start + 1]] = -inf
         seeds.predecessor[self.ordering[: start + 1]] = self.predecessor[self.ordering[: start + 1]]
         seeds.set_keys(*self._checkpoints[start // self._spacing])
@@ -143,7 +146,7 @@ class OpticsRun(Run):
         """
         from .table import Table
 
-        name, seeds, queues = self.points.name, Seeds(self.priority), []
+        name, seeds, queues = self.points.name, self._no_seeds(), []
         for phase, _, core in progress("table", self._walk_again(seeds), self.last_step - 1):
             if phase == "update" or (phase == "measure" and core == inf):
                 rows = seeds.first(TABLE_SEEDS + 1)

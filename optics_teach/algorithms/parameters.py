@@ -35,7 +35,7 @@ def core_distances(points: Points, needed: int) -> Floats:
     """By row, the distance to the `needed`-th nearest point, the point itself being the first."""
     if needed > len(points):
         return np.full(len(points), inf)
-    return nearest(points, [needed])[0][:, 0]
+    return np.concatenate([distances[:, 0] for _, distances, _ in nearest(points, [needed])])
 
 
 class Scores(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .dbscan_run import DbscanRun
 from .narration import head_count
 from .space import within
-from .words import apart, listing, number, typed
+from .words import apart, listing, typed
 
 
 class Finding(NamedTuple):
@@ -21,7 +21,7 @@ def _gap(run: DbscanRun, p: int, q: int) -> tuple[bool, str]:
     """Whether q is within ε of p, and a clause that shows it."""
     distance = run.points.distance(p, q)
     near = bool(within(distance, run.eps))
-    shown = number(distance) if near else apart(distance, run.eps)[0]
+    shown = typed(distance) if near and within(run.eps, distance) else apart(distance, run.eps)[0]
     return near, f"their distance is {shown}, {'within' if near else 'beyond'} ε = {typed(run.eps)}"
 
 

@@ -1,12 +1,19 @@
 """The seed queue, which the paper calls OrderSeeds."""
 
+from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 import numpy as np
 
 from .arrays import Floats, Ints
 
 ONE_LINE, WIDTH = 4_000, 256  # up to that many keys stay in one line; more fold to this width
+
+
+def tied(keys: Any, best: float) -> Any:
+    """Keys that are equal on paper can differ by rounding, as after standardising."""
+    return abs(keys - best) <= 1e-11 * best
 
 
 class Seeds:
@@ -16,9 +23,12 @@ class Seeds:
     settles ties. A long one is folded into lines whose minima are kept, so `argmin` reads only one.
     """
 
-    def __init__(self, priority: Ints) -> None:
-        n = len(priority)
-        self.priority = priority  # the rows, in the order that settles ties
+    def __init__(self, n: int, prefer: Sequence[int] = ()) -> None:
+        # The rows, in the order that settles ties.
+        self.priority = priority = np.r_[
+            np.array(prefer, np.intp), np.delete(np.arange(n), list(prefer))
+        ]
+        self._wanted = list(reversed(prefer))
         self.key = np.full(n, inf)  # by row; −inf once processed, so that no offer beats it
         self.predecessor = np.full(n, -1)
         self._place = np.empty(n, dtype=np.intp)
@@ -43,7 +53,14 @@ class Seeds:
         """The seed with the smallest key, or None if the queue is empty."""
         line = int(self._minima.argmin()) if self._folded else 0
         place = line * WIDTH + int(self._lines[line].argmin())
-        return self.priority.item(place) if self._flat.item(place) < inf else None
+        best = self._flat.item(place)
+        if best == inf:
+            return None
+        while self._wanted and self.is_processed(self._wanted[-1]):
+            self._wanted.pop()
+        if self._wanted and tied(self.key.item(self._wanted[-1]), best):
+            return self._wanted[-1]
+        return self.priority.item(place)
 
     def take(self, p: int) -> float:
         """Mark p as processed, and return its key: inf if it was not in the queue."""

@@ -20,9 +20,14 @@ def number(value: float, extra: int = 0) -> str:
     return f"{value:.{2 + extra}f}".rstrip("0").rstrip(".")
 
 
+def digits_apart(a: float, b: float) -> int:
+    """How many extra digits it takes to tell two numbers apart."""
+    return next((extra for extra in range(15) if number(a, extra) != number(b, extra)), 0)
+
+
 def apart(a: float, b: float) -> tuple[str, str]:
     """Two numbers with enough digits to differ, so that nothing "falls from 1.41 to 1.41"."""
-    extra = next((extra for extra in range(15) if number(a, extra) != number(b, extra)), 0)
+    extra = digits_apart(a, b)
     return number(a, extra), number(b, extra)
 
 

@@ -10,7 +10,7 @@ from ..algorithms.arrays import Floats, frozen
 from ..algorithms.points import Points
 
 if TYPE_CHECKING:
-    from .loading import LoadedPoints
+    from .loaded import LoadedPoints
 
 FOLDER = Path(__file__).parent
 

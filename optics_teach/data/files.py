@@ -1,6 +1,7 @@
 """Writing a file without ever losing one."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +10,15 @@ from tempfile import TemporaryDirectory
 PathLike = str | os.PathLike[str]
 
 
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise ValueError(f"path must be the name of a file, not {path!r:.60}.")
+    return Path(path).expanduser()
+
+
 def checked_target(path: PathLike, suffixes: tuple[str, ...], overwrite: bool) -> Path:
     """The path to write to, or an error that says why not."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     if target.suffix.lower() not in suffixes:
         raise ValueError(f"The name {target.name!r} must end in {' or '.join(suffixes)}.")
     if not target.parent.is_dir():
@@ -28,7 +35,9 @@ def checked_target(path: PathLike, suffixes: tuple[str, ...], overwrite: bool) -
 @contextmanager
 def writing(target: Path) -> Iterator[Path]:
     """A scratch path that becomes `target` only if the block finishes."""
-    with TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+    with TemporaryDirectory(dir=target.resolve().parent, prefix=".writing-") as folder:
         scratch = Path(folder, target.name)
         yield scratch
-        scratch.replace(target)
+        if target.exists():
+            shutil.copymode(target, scratch)  # a private file stays private
+        scratch.replace(target.resolve())

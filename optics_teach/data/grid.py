@@ -12,11 +12,16 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from ..algorithms.limits import FILE_BYTES, RUN_POINTS
+from .headings import likeliest_header
 from .numerals import is_numeral
 
 MOST_LINES = RUN_POINTS + 1_000  # with room for titles and notes
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
 SPACES, WIDE_SPACES = r"\s+", r"\s{2,}"
+# A point as it is typed from a book: "(1, 2)", "A (1, 2)," or "A: 1, 2".
+TYPED = re.compile(
+    r"(?m)^ *(?P<name>\w*) *(?:[:=]? *[(\[]|[:=]) *(?P<numbers>[-+\d.]+(?:, *[-+\d.]+)+)[ )\],;]*$"
+)
 TOO_LONG = f"It has over {RUN_POINTS:,} rows, which is the most that a run takes. Take a sample."
 
 
@@ -46,7 +51,7 @@ def _sheet(path: Path) -> pd.DataFrame:
         grid = pd.read_excel(
             path, header=None, dtype=str, na_filter=False, nrows=MOST_LINES + 1, engine="openpyxl"
         )
-    except (BadZipFile, KeyError) as error:
+    except (BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError("It is not a whole .xlsx workbook. Save it again, or as .csv.") from error
     if len(grid) > MOST_LINES:
         raise ValueError(TOO_LONG)
@@ -57,9 +62,11 @@ def _decoded(data: bytes, encoding: str | None) -> str:
     if encoding:
         try:
             return data.decode(encoding).lstrip("\ufeff")
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, TypeError, UnicodeError) as error:
             raise ValueError(f"encoding={encoding!r} does not read it: {error}.") from error
-    best = from_bytes(data, cp_isolation=ENCODINGS).best()
+    # Of the encodings that fit, UTF-8 is the one that almost never fits by chance.
+    fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5)
+    best = min(fitting, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
     if best is None:
         raise ValueError(
             'It does not read as text. If it is, name its encoding, as in encoding="big5".'
@@ -69,12 +76,17 @@ def _decoded(data: bytes, encoding: str | None) -> str:
 
 def _parsed(text: str) -> tuple[pd.DataFrame, str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0 \n")
-    filled = re.finditer(r"(?m)^[ \t,;]*[^\s,;].*", text)
+    filled = re.finditer(r"(?m)^[ \t,;]*(?:[^\s,;#]|#\S*[,;\t]).*", text)
     sample = [match[0] for match in islice(filled, 200)]
     if not sample:
         raise ValueError("It is empty.")
     if next(islice(filled, MOST_LINES, None), None):
         raise ValueError(TOO_LONG)
+    if all(map(TYPED.fullmatch, sample)):
+        text = TYPED.sub(
+            lambda m: f"{m['name']},{m['numbers']}" if m["name"] else m["numbers"], text
+        )
+        return _parsed(text)
     separator = _separator([line for line in sample if not line.startswith("#")] or sample)
     text = _uncommented(text, separator)
     if separator == WIDE_SPACES:  # aligned columns, in which one space is part of a name
@@ -99,17 +111,27 @@ def _parsed(text: str) -> tuple[pd.DataFrame, str]:
 
 
 def _uncommented(text: str, separator: str) -> str:
-    """Blank the # lines. The last one above the numbers may be the header, as numpy writes it."""
+    """Blank the # comments. One of those on top may be the header, as numpy writes it."""
     if "#" not in text:
         return text
     spaced = separator in (SPACES, WIDE_SPACES)
-    comment = re.compile(r"(?m)^[ \t]*#.*|[ \t]#[ \t].*" if spaced else r"(?m)^#(?:[ #].*)?$")
-    top = re.match(r"(?:\s*#.*\n)*\s*#[ \t]*(.*)\n\s*(.*)", text)
-    if top and not any(map(is_numeral, head := next(_split([top[1]], separator), []))):
-        first = next(_split([top[2]], separator), [])
-        if len(head) == len(first) and head[0] and any(map(is_numeral, first)):
-            return "\n" * text.count("\n", 0, top.start(1)) + comment.sub("", text[top.start(1) :])
-    return comment.sub("", text)
+    # In a CSV file, "#3,1,2" is a point called #3.
+    rest = r".*" if spaced else rf"(?:[ #].*|[^{separator}\n]*)"
+    remark = r".*" if spaced else rf"[^{separator}\n]*"
+    plain = re.sub(rf"(?m)^[ \t]*#{rest}$|(?<=\d)[ \t]+#[ \t]{remark}$", "", text)
+    body = plain.lstrip()
+    above = text.split("\n", plain.count("\n", 0, len(plain) - len(body)))[:-1]
+    first = next(_split(body.split("\n", 1)[:1], separator))
+    heads = {}
+    for index, line in enumerate(above):
+        names = re.split(r" *[,;\t] *" if re.search(r"[,;\t]", line) else " +", line.strip(" #"))
+        if len(names) == len(first) and all(names) and not any(map(is_numeral, names)):
+            heads[index] = names
+    if not heads or not any(map(is_numeral, first)):
+        return plain
+    index = list(heads)[likeliest_header(list(heads.values()))]
+    header = ("  " if spaced else separator).join(f'"{name}"' for name in heads[index])
+    return "\n" * index + header + "\n" * (len(above) - index) + body
 
 
 def _split(lines: list[str], separator: str) -> "map[list[str]]":
@@ -144,7 +166,7 @@ def _separator(lines: list[str]) -> str:
         )
         numbers = sum(map(is_numeral, cells)) - unsplit
         if separator in "\t;|":
-            regular = bool(rows) and widths[0][0] > 1 and 2 * widths[0][1] >= len(lines) - 10
+            regular = sum(map(bool, cells)) > len(rows) and 2 * widths[0][1] >= len(lines) - 10
             return int(regular and numbers > 0 and widths[0][1] >= 0.8 * len(rows)), numbers
         return 0, numbers
 

@@ -5,25 +5,21 @@ import re
 import pandas as pd
 
 from .grid import SPACES
+from .headings import AXES, bare, is_units, likeliest_header
 from .numerals import is_missing, is_numeral, mostly_numbers
 
 TOP = 50  # a header is among this many first rows
-LATITUDE, LONGITUDE = {"lat", "latitude"}, {"lon", "lng", "long", "longitude"}
-AXES = {"x", "y"} | LATITUDE | LONGITUDE
 YEAR = re.compile(r"(19|20)\d\d")
 Row = list[str]
-
-
-def bare(name: str) -> str:
-    """A column's name without case, surrounding spaces or unit: ' Lat (°)' is 'lat'."""
-    return re.sub(r"\s*[(\[].*[)\]]$", "", name.strip()).casefold()
 
 
 def find_table(grid: pd.DataFrame, separator: str) -> tuple[pd.DataFrame, Row | None]:
     """The rows of data, and the header if there is one."""
     top = grid.head(TOP).to_numpy().tolist()
     # Titles and the header are text, so they get no vote on what a column holds.
-    lower = grid.iloc[next((i for i, row in enumerate(top) if any(map(is_numeral, row))), 0) :]
+    counted = [i for i, row in enumerate(top) if any(map(is_numeral, row))] or [0]
+    titled = len(counted) > 1 and counted[1] > counted[0] + 1  # as in "Results for week 3"
+    lower = grid.iloc[counted[titled] :]
     numeric = [column for column in grid if mostly_numbers(lower[column])]
     if not numeric:
         raise ValueError("It has no column of numbers. Each coordinate needs a column of its own.")
@@ -43,7 +39,10 @@ def find_table(grid: pd.DataFrame, separator: str) -> tuple[pd.DataFrame, Row | 
 
 
 def _locate(top: list[Row], numeric: list[int], width: int) -> tuple[int | None, int]:
-    """The index of the header, or None, and that of the first row of data."""
+    """The index of the header, or None, and that of the first row of data.
+
+    Below a header, only a row of units is skipped. Any other text there is reported later.
+    """
 
     def words(row: Row) -> bool:
         return any(not is_missing(row[c]) and not is_numeral(row[c]) for c in numeric)
@@ -51,30 +50,27 @@ def _locate(top: list[Row], numeric: list[int], width: int) -> tuple[int | None,
     def numbers(row: Row) -> list[str]:
         return [row[c] for c in numeric if is_numeral(row[c])]
 
-    def names_axes(row: Row) -> bool:
-        return bool(AXES & set(map(bare, row)))
-
     def fills(row: Row) -> bool:
         return sum(map(bool, row)) >= max(width - 1, min(width, 2))
 
+    def names_axes(row: Row) -> bool:
+        return len(AXES & set(map(bare, row))) > 1
+
     def is_header(row: Row) -> bool:
-        wide = fills(row) or (names_axes(row) and sum(map(bool, row)) > 1)
+        wide = fills(row) or names_axes(row)
         return wide and words(row) and all(map(YEAR.fullmatch, numbers(row)))
 
-    heads = [i for i, row in enumerate(top[:-1]) if is_header(row)]
-    data = [i for i, row in enumerate(top) if numbers(row) and i not in heads]
+    data = [i for i, row in enumerate(top) if numbers(row) and not is_header(row)]
     start = next((i for i in data if fills(top[i]) or not words(top[i])), 0)
     solid = next((i for i in data if fills(top[i]) and not words(top[i])), start)
-    above = [i for i in heads if i < solid]
-    # One line such as "Sample size,120" above the header is a title, not a point.
-    named = [i for i in heads if names_axes(top[i]) and (i < solid or not above) and i < solid + 3]
-    if not named and not above:
+    # Two lines such as "Sample size,120" can pass for points, but not above "x,y".
+    heads = [
+        i for i, row in enumerate(top[:-1]) if is_header(row) and i < solid + 3 * names_axes(row)
+    ]
+    if not heads:
         return (start, start + 1) if _is_numbered(top[start:], numeric) else (None, start)
-    at = (named or [i for i in above if any(map(bare, top[i]))] or above)[-1]
-    first = at + 1
-    if first in heads and not numbers(top[first]):  # a row of units
-        first += 1
-    return at, first
+    at = heads[likeliest_header([top[i] for i in heads])]
+    return at, at + 1 + (at + 1 in heads and is_units(top[at + 1]))
 
 
 def _is_numbered(rows: list[Row], numeric: list[int]) -> bool:
@@ -84,7 +80,9 @@ def _is_numbered(rows: list[Row], numeric: list[int]) -> bool:
     if cells == [str(k) for k in range(len(cells))] and rest:
         if first[0] == "" and all(row[0] for row in rows[1:]):
             return True
-        if len(rows) > 3 and not any(cell.lstrip("-").isdigit() for cell in rest):
+        whole = [int(cell) for cell in rest if cell.isdecimal()]
+        apart = 2 * len(whole) < len(rest) or 3 * min(whole) > max(whole) + 2 * len(cells)
+        if len(rows) > 3 and len(cells) > 1 and apart:
             raise ValueError(
                 f"Its first row, {' '.join(cells)}, could be a point or the header that pandas "
                 "writes. Give the file a header of names, such as x,y."
@@ -99,13 +97,7 @@ def _is_numbered(rows: list[Row], numeric: list[int]) -> bool:
 
 def _is_note(row: Row, numeric: list[int]) -> bool:
     """A line of text under the table, such as its source."""
-    lone = sum(map(bool, row)) == 1 and row[numeric[0]]
-    return (
-        bool(lone)
-        and not is_missing(row[numeric[0]])
-        and not row[numeric[0]][0].isdigit()
-        and not is_numeral(row[numeric[0]])
-    )
+    return sum(map(bool, row)) == 1 and bool(re.match(r"\D+[ :]|[-=_*]{3}", row[numeric[0]]))
 
 
 def _with_row_names(header: Row, body: pd.DataFrame, used: list[int]) -> Row:

@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterable
-from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -11,66 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..algorithms.arrays import frozen
-from ..algorithms.points import Points, checked_labels
 from ..algorithms.words import agreeing, count, listing
-from .files import PathLike
+from .files import PathLike, as_path
 from .grid import read_grid
-from .header import LATITUDE, LONGITUDE, bare, find_table
+from .header import find_table
+from .headings import LATITUDE, LONGITUDE, bare
+from .loaded import LoadedPoints, Source
 from .numerals import decimal_mark, mostly_numbers, to_numbers
 
-NOT_COORDINATES = re.compile(r"id|index|year|cluster|name|#|unnamed: \d+|")
+NOT_COORDINATES = re.compile(r"id|index|year|cluster( \d+)?|name|#|unnamed: \d+|")
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|合计|总计):?", re.IGNORECASE)
+UNSPLIT = re.compile(r"[\s(\[][-+]?[\d.]+$|\d[;)\]]$")  # as in "A 1" of "A 1,2"
 GUARD = re.compile(
     r"^'(?='*[=+\-@])"
 )  # what save_points puts before a name that looks like a formula
-
-
-class LoadedPoints(Points):
-    """Points that remember their file. `lines` is the line of the file that each came from."""
-
-    def __init__(
-        self,
-        cells: pd.DataFrame,
-        values: pd.DataFrame,
-        names: Any,
-        metric: str | None,
-        separator: str,
-    ) -> None:
-        super().__init__(values.reset_index(drop=True), names, metric)
-        self.lines = frozen(values.index.to_numpy().copy())
-        self.separator, self._cells = separator, cells
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """Every column of the file, with a row for each point. The index is the line number."""
-        return self._whole_table.loc[self.lines]
-
-    def beside(self, labels: Any) -> pd.DataFrame:
-        """Every row of the file with its label, which is missing where the row was left out."""
-        clusters = pd.Series(checked_labels(labels, len(self)), self.lines, dtype="Int64")
-        name = next(
-            n
-            for k in range(1, 10**6)
-            if (n := "cluster" + (f" {k}" if k > 1 else "")) not in self._cells
-        )
-        return self._whole_table.assign(**{name: clusters})
-
-    @cached_property
-    def _whole_table(self) -> pd.DataFrame:
-        columns = [_typed(cells, self.separator) for _, cells in self._cells.items()]
-        return pd.concat(columns, axis=1).set_axis(self._cells.columns, axis=1).rename_axis("line")
-
-
-def _typed(cells: pd.Series, separator: str) -> pd.Series:
-    """A column as numbers, unless that would lose something: 007 is a code, not a 7."""
-    if mostly_numbers(cells) and not cells.str.fullmatch(r"0\d+|\+\d+|\d{16,}").any():
-        try:
-            values = to_numbers(cells, decimal_mark(cells, separator), "")
-        except ValueError:
-            return cells
-        return values.astype("Int64") if cells.str.fullmatch(r"-?\d*").all() else values
-    return cells
 
 
 def load_points(
@@ -92,9 +45,7 @@ def load_points(
     ...     load_points(file)
     2 points in 2 dimensions (lat; lon), haversine distance in km: Oslo and Rome
     """
-    if not isinstance(path, str) and not hasattr(path, "__fspath__"):
-        raise ValueError(f"path must be the name of a file, not {path!r:.60}.")
-    file = Path(path).expanduser()
+    file = as_path(path)
     try:
         points, left_out = _load(file, columns, metric, encoding)
     except (ValueError, OSError) as error:
@@ -129,7 +80,17 @@ def _load(
     texts = (rows.loc[whole, k] for k in body if k not in numeric and k not in chosen)
     names = next((text for text in texts if text.is_unique and text.all()), None)
     names = None if names is None else [GUARD.sub("", name) for name in names.tolist()]
-    points = LoadedPoints(body.set_axis(heads, axis=1), values[whole], names, metric, separator)
+    if names and not header and len(chosen) == 1 and all(map(UNSPLIT.search, names)):
+        raise ValueError(
+            f"Line {values.index[whole][0]} has {names[0]!r}, which could be a name or hold a "
+            "coordinate. Add a header, and put the same separator between all the columns."
+        )
+    source = Source(body.set_axis(heads, axis=1), separator, mark)
+    try:
+        points = LoadedPoints(values[whole], names, metric, source)
+    except ValueError as error:  # it counts rows of points, and the user is looking at lines
+        line = re.sub(r"^Row (\d+)", lambda m: f"Line {values.index[whole][int(m[1])]}", str(error))
+        raise ValueError(line) from None
     missing = values.index[~whole].tolist()
     return points, {"with a missing coordinate": missing, "of totals": totals.tolist()}
 

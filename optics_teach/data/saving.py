@@ -10,7 +10,9 @@ import pandas as pd
 
 from ..algorithms.points import Points, as_points, checked_labels
 from .files import PathLike, checked_target, writing
-from .loading import LoadedPoints
+from .headings import AXES, bare
+from .loaded import LoadedPoints
+from .loading import NOT_COORDINATES
 from .numerals import is_numeral
 
 FORMULA = re.compile(r"'*[=+\-@]")
@@ -37,10 +39,11 @@ def save_points(
 
 
 def as_csv(points: Points, labels: Any = None) -> bytes:
-    marks = {}
+    style: dict[str, Any] = {"quoting": csv.QUOTE_NONNUMERIC}  # so "# 1" is not taken for a comment
     if isinstance(points, LoadedPoints) and labels is not None:
-        table = points.beside(labels)
-        marks = {"sep": ";", "decimal": ","} if points.separator == ";" else {}
+        cells, separator, _ = points.source  # as text, so that nothing of the user's changes
+        table = cells.join(points.label_column(labels))
+        style = {"sep": separator if separator in ";\t" else ","}
     else:
         table = _table(points)
         if labels is not None:
@@ -48,26 +51,28 @@ def as_csv(points: Points, labels: Any = None) -> bytes:
     for position, kind in enumerate(table.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
             table.isetitem(position, table.iloc[:, position].map(_as_text))
-    quoting = csv.QUOTE_MINIMAL if marks else csv.QUOTE_NONNUMERIC
-    header = list(map(_as_text, table.columns))
-    text = table.to_csv(header=header, index=False, quoting=quoting, **marks)
+    text = table.to_csv(header=list(map(_as_text, table.columns)), index=False, **style)
     return text.encode("utf-8-sig")  # the byte order mark tells Excel that this is UTF-8
 
 
 def _table(points: Points) -> pd.DataFrame:
     if points.metric == "table":
         raise ValueError("A table of distances has no coordinates to save.")
-    array = np.asarray(points)
-    size = array.shape[1]
-    columns = [*"xyz"][:size] if size <= 3 else [f"x{k}" for k in range(size)]
-    if points.metric == "haversine":
-        columns = ["latitude", "longitude"]
-    elif points.columns:
-        columns = list(points.columns)
-    table = pd.DataFrame(array, columns=columns)
+    table = pd.DataFrame(np.asarray(points), columns=_headings(points))
     if points.names:
         table.insert(0, "name", points.names, allow_duplicates=True)
     return table
+
+
+def _headings(points: Points) -> list[str]:
+    """The points' own, unless `load_points` would read those as something else."""
+    own, size = list(points.columns or ()), np.asarray(points).shape[1]
+    if points.metric == "haversine":
+        return ["latitude", "longitude"]
+    if size > 3:
+        return own or [f"x{k}" for k in range(size)]
+    loaded = [bare(h) in AXES or NOT_COORDINATES.fullmatch(bare(h)) or is_numeral(h) for h in own]
+    return own if 0 < len(set(own)) == size < 3 and not any(loaded) else [*"xyz"][:size]
 
 
 def _as_text(text: str) -> str:

@@ -3,11 +3,15 @@
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from ..algorithms.points import Points
 from ..algorithms.settings import is_number
+from ..algorithms.words import coordinates
 
 UNDEFINED = ("∞", "inf", "infinity", "undefined", "none")
 
@@ -41,21 +45,24 @@ def matches(given: float, right: float) -> bool:
 
 def read_point(points: Points, answer: Any) -> int:
     """A row or a name. "b" does for "B", and (3, 8) or "3,8" for "(3, 8)"."""
-    if isinstance(answer, tuple | list):
-        answer = str(tuple(answer))
+    if isinstance(answer, tuple | list | np.ndarray) and all(map(is_number, answer)):
+        answer = coordinates(answer)
     if isinstance(answer, str):
-        for spelling in (answer, answer.upper(), f"({answer})", f"#{answer.strip()}"):
-            try:
+        row = [int(answer)] if answer.strip().isdecimal() else []
+        for spelling in (answer, answer.upper(), f"({answer})", *row):
+            with suppress(ValueError):
                 return points.row(spelling)
-            except ValueError:
-                continue
     return points.row(answer)
 
 
 def as_list(answer: Any, what: str) -> list[Any]:
     """A list, or text such as "A, B, C", "(1, 1) (1, 2)" or "inf 1 1"."""
     if isinstance(answer, str):
-        return re.findall(r"[^\s,;()]*\([^)]*\)|[^\s,;]+", answer)
+        # Only the strongest separator counts, so "New York, Rome" and "2,83; 1" have two items.
+        outside = re.sub(r"\([^)]*\)", "()", answer.strip())
+        between = ";" if ";" in outside else "," if ", " in outside or " " not in outside else r"\s"
+        items = re.findall(rf"(?:\([^)]*\)|[^{between}])+", answer)
+        return [item.strip() for item in items if item.strip()]
     if isinstance(answer, Integral) or not isinstance(answer, Iterable):
         raise ValueError(f"{what} must be a list, not {answer!r:.40}.")
     return list(answer)
@@ -65,4 +72,4 @@ def point_list(points: Points, answer: Any, what: str) -> list[Any]:
     """As `as_list`, and "ABC" too where every name is one letter."""
     items = as_list(answer, what)
     letters = all(len(name) == 1 for name in points.names or ["#0"])
-    return list("".join(items)) if isinstance(answer, str) and letters else items
+    return re.findall(r"[^\s,;]", answer) if isinstance(answer, str) and letters else items

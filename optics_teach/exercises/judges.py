@@ -62,6 +62,8 @@ def groups_fault(
 ) -> str | None:
     """Whether a list of clusters, in any order, is the grouping in `labels`."""
     entries = as_list(answer, "clusters")
+    if isinstance(answer, str) and set(entries) <= set(points.names or ()) and ";" not in answer:
+        entries = [entries]  # "A B C" is one cluster, not three
     groups = [read_points(points, group, "Each cluster") for group in entries]
     for row, label in enumerate(labels.tolist()):
         homes = [group for group in groups if row in group]

@@ -16,8 +16,9 @@ from ..algorithms.optics_run import OpticsRun
 from ..algorithms.optics_state import OpticsState
 from ..algorithms.optics_walk import core_distance
 from ..algorithms.parameters import core_distances
+from ..algorithms.seeds import tied
 from ..algorithms.space import within
-from ..algorithms.words import apart, listing, number, typed
+from ..algorithms.words import agreeing, apart, listing, number, typed
 from .answers import matches
 
 OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
@@ -32,6 +33,7 @@ NEAREST_CORE = "the distance to the nearest core point (only processed points ma
 FROM_BORDER = "an offer from a point that is not core"
 SKIPPED_REPEATS = "skipping zeros and repeated distances (every point counts)"
 BEYOND_EPS = "looking beyond ε (the core distance is then undefined)"
+BY_HAND = 100  # nobody keeps a longer queue on paper, and each seed costs a search
 
 
 class Fault(NamedTuple):
@@ -50,9 +52,13 @@ class Fault(NamedTuple):
 
 
 class Examiner:
-    """Judges answers at one state of a run. Each method returns None for a right answer."""
+    """Judges answers at one state of a run. Each method returns None for a right answer.
 
-    def __init__(self, state: OpticsState) -> None:
+    `knows_cores` says that the learner has had every core distance right so far.
+    """
+
+    def __init__(self, state: OpticsState, knows_cores: bool) -> None:
+        self.knows_cores = knows_cores
         self.state, self.run, self.name = state, state.run, state.run.points.name
 
     def next_point(self, q: int, reachability: float | None = None) -> Fault | None:
@@ -60,23 +66,28 @@ class Examiner:
         state, name = self.state, self.name
         if state.keys[q] == -inf:
             return Fault(f"{name(q)} is already processed, and no point is taken twice.", "", [])
-        if len(state.queue) == 0 or state.keys[q] == state.keys[state.queue[0]]:
+        if len(state.queue) == 0 or tied(state.keys[q], state.keys[state.queue[0]]):
             return None
         best = state.keys[state.queue[0]]
-        tied = listing(np.flatnonzero(state.keys == best).tolist(), name, 3)
-        was = "was" if np.sum(state.keys == best) == 1 else "were"
-        right = f"{tied} {was} waiting in the queue with the key {apart(best, state.keys[q])[0]}."
+        first = np.flatnonzero(tied(state.keys, best)).tolist()
+        right = (
+            f"{listing(first, name, 3)} {agreeing(first, 'was', 'were')} waiting in the queue "
+            f"with the key {apart(best, state.keys[q])[0]}."
+        )
+        by_hand = len(state.queue) <= BY_HAND
         mistakes = [
             mistake
             for mistake, key in self._keys(q).items()
-            if (reachability is None or matches(reachability, key)) and self._leads(mistake, key)
+            if (reachability is None or matches(reachability, key))
+            and by_hand
+            and self._leads(mistake, key)
         ]
         if reachability == inf or (reachability is None and state.keys[q] == inf):
             mistakes.insert(0, EARLY_START)
         if state.keys[q] == inf:
             why = f"{name(q)} is not in the seed queue, and the queue is not empty."
             return Fault(why, right, mistakes)
-        oldest = all(self._entry(q) <= self._entry(r) for r in state.queue)
+        oldest = by_hand and all(self._entry(q) <= self._entry(r) for r in state.queue)
         if oldest and (reachability is None or matches(reachability, state.keys[q])):
             mistakes.insert(0, FIFO)
         why = f"{name(q)} has the key {apart(state.keys[q], best)[0]}, which is not the smallest."
@@ -138,6 +149,8 @@ class Examiner:
 
     @cached_property
     def _other_cores(self) -> Floats:
+        if self.knows_cores:  # then the convention cannot be what is wrong with a key
+            return self.run.core_distance
         cores = core_distances(self.run.points, other_needed(self.run))
         return np.where(within(cores, self.run.eps), cores, inf)
 

@@ -22,7 +22,7 @@ def preferring(run: OpticsRun, rows: list[int]) -> OpticsRun:
     """The same run, with ties settled in favour of `rows`, which reproduces any legal order."""
     if rows == run.ordering[: len(rows)].tolist():
         return run
-    prefer = rows + run.priority.tolist()
+    prefer = [*rows, *run.prefer]
     return optics(run.points, run.eps, run.min_pts, count_self=run.count_self, prefer=prefer)
 
 
@@ -44,6 +44,8 @@ def check_order(
         raise ValueError(f"run must be the result of optics(...), not {run!r:.80}.")
     if is_blank([ordering, reachability_list, core_distance_list]):
         return Verdict(NOT_ATTEMPTED.heading, NOT_ATTEMPTED.message)
+    if any(isinstance(x, set | dict) for x in (ordering, reachability_list, core_distance_list)):
+        raise ValueError("Give lists in the order of the walk, not a set or a dict.")
     entries = point_list(run.points, ordering, "ordering")
     lists = {
         what: as_list(values, what)
@@ -94,7 +96,7 @@ def _first_fault(
         ):
             continue
         before = run.state(run.point_steps[position] - 1)
-        examiner = Examiner(before)
+        examiner = Examiner(before, knows_cores=cores is not None)
         fault = (
             examiner.next_point(p, reach)
             or (None if reach is None else examiner.reachability(p, reach))

@@ -46,7 +46,7 @@ def problem(kind: str = "walk", level: int = 1, seed: int = 0) -> Any:
         if len(np.unique(places, axis=0)) == size:
             points = Points(places, names="ABCDEFGHIJK"[:size], metric=metric)
             settings = {"eps": random.choice(radii), "min_pts": needed - (not count_self)}
-            title = f"Practice: {kind}, level {level}, seed {seed}"
+            title = f"Practice: {kind}, level {level:.0f}, seed {seed}"
             if found := KINDS[kind](points, settings | {"count_self": count_self}, title):
                 return found
 

@@ -104,11 +104,13 @@ class Quiz:
 
     def _judge(self, given: object) -> Fault | None:
         if self.asking == "key":
-            return Examiner(self._coming).key(self._keys_left[0], read_number(given))
+            return Examiner(self._coming, knows_cores=True).key(
+                self._keys_left[0], read_number(given)
+            )
         if self.asking == "core" and self._coming.current is not None:
             return core_fault(self.run, self._coming.current, read_number(given))
         q, state = read_point(self.run.points, given), self.run.state(self.step)
-        fault = Examiner(state).next_point(q)
+        fault = Examiner(state, knows_cores=True).next_point(q)
         if not fault:
             self.run = preferring(self.run, [*state.ordering, q])
             self._coming = self.run.state(self.step + 1)

@@ -17,6 +17,11 @@ def verdict(finding: Finding) -> str:
     return f"{'Yes' if finding.holds else 'No'}: {finding.reason}"
 
 
+def _ends(rows: list[int], most: int = 15) -> list[int]:
+    """A long chain shows its circles only near its two ends."""
+    return rows[:most] + rows[-most:]
+
+
 class DefinitionsPicture(PairPicture):
     def __init__(self, run: DbscanRun) -> None:
         super().__init__(run.points, run.eps)
@@ -57,7 +62,7 @@ class DefinitionsPicture(PairPicture):
         twice = self.stage == 0 or (self.stage > 2 and forward.holds and back.holds)
         shown = [forward] if twice else [forward, back]
         used = {row for finding in shown if finding.holds for row in finding.circles}
-        for row in {row for finding in shown for row in finding.circles}:
+        for row in {row for finding in shown for row in _ends(finding.circles)}:
             fill = style.CLUSTERS[0] if row in used and len(used) <= 20 else ""
             plane.circle(ax, row, run.eps, style.EPS_LINE | {"lw": 0.9}, fill)
         for chain in (chain for finding in shown for chain in finding.chains):

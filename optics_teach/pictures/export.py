@@ -1,6 +1,5 @@
 """Saving a walk: one step as PNG or SVG, many as a GIF or a PDF."""
 
-import copy
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -23,6 +22,7 @@ STILLS, FILMS = (".png", ".svg"), (".gif", ".pdf")
 
 def export(
     picture: StepPicture,
+    step_on_screen: int,
     path: PathLike,
     steps: Iterable[int] | None,
     seconds: float,
@@ -30,11 +30,10 @@ def export(
 ) -> Path:
     target = checked_target(path, STILLS + FILMS, overwrite)
     kind = target.suffix.lower()
+    picture.go_to(step_on_screen)
     chosen = _chosen_steps(picture, steps, kind)
     if not is_number(seconds) or not 0.02 <= seconds <= 600:
         raise ValueError(f"seconds must be a number from 0.02 to 600, not {seconds!r}.")
-    picture = copy.copy(picture)  # the widget stays where it is
-    picture.hovered = None
     page = Page(picture, ratio=2 if kind == ".png" else 1, quick=kind in (".png", ".gif"))
     figure = page.sheet.figure
     whole: dict[str, Any] = {"bbox_inches": figure.bbox_inches, "facecolor": "white"}

@@ -127,9 +127,10 @@ class OpticsPicture(StepPicture):
 
     def beside(self) -> list[Panel]:
         code = pseudocode(str(self.run.density), CODE, self.state.phase)
-        return [code, self.queue_panel(self.state.queue, "next first", 6), self._offers_panel()]
+        return [code, self._queue_panel(), self._offers_panel()]
 
-    def queue_panel(self, queue: Ints, order: str, lines: int) -> Panel:
+    def _queue_panel(self) -> Panel:
+        queue = self.state.queue
         state, name, offers = self.state, self.run.points.name, self.state.offer_arrays
 
         def entry(index: int) -> list[Cell]:
@@ -146,9 +147,9 @@ class OpticsPicture(StepPicture):
             return cells(*texts, style=self.style_of(q, news not in ("", "kept")), point=q)
 
         focus = next(iter(np.flatnonzero(queue == self.hovered).tolist()), None)
-        rows = window(len(queue), entry, lines, focus) or [cells("empty", style="dim")]
+        rows = window(len(queue), entry, 6, focus) or [cells("empty", style="dim")]
         head = cells("point", "key", "offered by", "this step", style="head")
-        return Panel(f"Seed queue, {order}", [head, *rows], lines + 1, [22, 17, 23, 38])
+        return Panel("Seed queue, next first", [head, *rows], 7, [22, 17, 23, 38])
 
     def _offers_panel(self) -> Panel:
         offers, p, name = self.state.offer_arrays, self.state.current, self.run.points.name

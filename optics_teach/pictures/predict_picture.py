@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ..algorithms.arrays import Ints
+from ..algorithms.arrays import Floats, Ints
 from ..algorithms.optics_run import OpticsRun
-from ..algorithms.words import number
+from ..algorithms.seeds import tied
+from ..algorithms.words import digits_apart, number
 from .optics_picture import OpticsPicture
-from .panels import Cell, Panel, cells, prose, window
+from .panels import Cell, Panel, cells, prose
 
 
 class PredictPicture(OpticsPicture):
@@ -33,8 +34,15 @@ class PredictPicture(OpticsPicture):
     def beside(self) -> list[Panel]:
         if self.state.phase == "done":
             return [prose("How it went", self.score, 22)]
-        queue = self.queue_panel(np.sort(self.state.queue), "not sorted", 8)
-        return [prose(str(self.run.density), self.score, 1), queue, self._distances_panel()]
+        score = prose(str(self.run.density), self.score, 1)
+        return [score, self._queue_panel(), self._distances_panel()]
+
+    def _queue_panel(self) -> Panel:
+        keys, queue = self.state.keys, self.state.queue
+        smallest = keys[queue[0]] if len(queue) else 0
+        runner_up = keys[queue][~tied(keys[queue], smallest)].min(initial=np.inf)
+        digits = digits_apart(smallest, runner_up)  # or a wrong point could look tied
+        return self._columns("Seed queue, not sorted", queue, keys, digits, 9)
 
     def _distances_panel(self) -> Panel:
         """The arithmetic is done for the learner. What to make of it is not."""
@@ -43,18 +51,16 @@ class PredictPicture(OpticsPicture):
             return Panel("Distances", [], 10, [1])
         distances = points.space.distances([p])[0]
         nearest = np.argsort(distances, kind="stable")
-        others = np.sort(nearest[nearest != p][:30]).tolist()
-
-        def entry(index: int) -> list[Cell]:
-            return [
-                cell
-                for q in others[index::lines]
-                for cell in cells(points.name(q), style=self.style_of(q) or "head", point=q)
-                + cells(number(distances[q]), style=self.style_of(q), point=q)
-            ]
-
-        lines = min(len(others), 10)
-        title = f"Distances from {points.name(p)}" + (
-            ", the nearest 30" if len(points) > 31 else ""
+        return self._columns(
+            f"Distances from {points.name(p)}", nearest[nearest != p], distances, 0, 10
         )
-        return Panel(title, window(lines, entry, 10), 10, [1] * 6)
+
+    def _columns(self, title: str, ranked: Ints, values: Floats, digits: int, lines: int) -> Panel:
+        """The first of the ranked points, in row order, in up to three columns."""
+        shown, name = np.sort(ranked[: 3 * lines]).tolist(), self.run.points.name
+        rows: list[list[Cell]] = [[] for _ in shown[:lines]]
+        for index, q in enumerate(shown):
+            rows[index % lines] += cells(name(q), style=self.style_of(q) or "head", point=q)
+            rows[index % lines] += cells(number(values[q], digits), style=self.style_of(q), point=q)
+        title += f", the {len(shown)} smallest" if len(shown) < len(ranked) else ""
+        return Panel(title, rows or [cells("empty", style="dim")], lines, [1] * 6)

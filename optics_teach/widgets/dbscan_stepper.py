@@ -14,6 +14,8 @@ class DbscanStepper(Stepper):
     [0, 0, 0]
     """
 
+    draws = DbscanPicture
+
     def __init__(self, run: DbscanRun, step: int = 0) -> None:
         self.picture = DbscanPicture(checked_run(run, DbscanRun, "dbscan"))
         super().__init__()

@@ -30,6 +30,7 @@ class OpticsStepper(Stepper):
 
     predict = Bool(False)
     picture: OpticsPicture
+    draws = OpticsPicture
 
     def __init__(self, run: OpticsRun, step: int = 0, *, predict: bool = False) -> None:
         self.picture = OpticsPicture(checked_run(run, OpticsRun, "optics"))
@@ -53,7 +54,6 @@ class OpticsStepper(Stepper):
     def apply(self) -> None:
         if self.predict != isinstance(self.picture, PredictPicture):
             self.picture = (PredictPicture if self.predict else OpticsPicture)(self.run)
-            self.quiz = None if self.predict else self.quiz
         self._answer_row.layout.display = None if self.predict else "none"
         if isinstance(self.picture, PredictPicture):
             if not self.quiz or self.quiz.step != self.step:  # as when Python sets the step

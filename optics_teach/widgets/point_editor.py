@@ -12,7 +12,7 @@ from ..algorithms.limits import WIDGET_POINTS, check_size
 from ..algorithms.optics_run import OpticsRun, optics
 from ..algorithms.points import Points, as_points
 from ..algorithms.settings import Density
-from ..data.files import PathLike
+from ..data.files import PathLike, as_path
 from ..data.saving import as_csv, save_points
 from ..pictures.editor_picture import EditorPicture
 from . import controls
@@ -80,7 +80,7 @@ class PointEditor(Widget):
         """Write the drawing as a CSV file for `load_points`. Without `overwrite`, it replaces only
         an earlier version of this drawing: one that this editor saved, or was opened on."""
         with self.one_frame():
-            points, target = self.points, Path(path).expanduser()
+            points, target = self.points, as_path(path)
             if target.is_file() and not overwrite:
                 versions = (self._saved.get(target.resolve()), self._start)
                 if target.read_bytes() not in [as_csv(known) for known in versions if known]:

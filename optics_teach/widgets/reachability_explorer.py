@@ -120,7 +120,7 @@ class ReachabilityExplorer(Widget):
             self.cut = self.eps
         density = Density(self.eps, self.min_pts, run.count_self)
         if density != self._run.density:
-            self._run = OpticsRun(run.points, density, run.priority)
+            self._run = OpticsRun(run.points, density, run.prefer)
             self._check, picture.stretch, picture.bars = BorderCheck(self._run), None, self._scale()
         elif 1.04 * picture.bars.top < self.cut < inf:
             picture.bars = self._scale()

@@ -21,6 +21,7 @@ class Step(Int[int, int]):
 class Stepper(Widget):
     step = Step()
     picture: StepPicture
+    draws: type[StepPicture]
 
     @property
     def run(self) -> Any:
@@ -69,4 +70,4 @@ class Stepper(Widget):
         ...     stepper.save(f"{folder}/walk.gif", steps=range(4)).name
         'walk.gif'
         """
-        return export(self.picture, path, steps, seconds, overwrite)
+        return export(self.draws(self.run), self.step, path, steps, seconds, overwrite)

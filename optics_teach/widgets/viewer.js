@@ -178,7 +178,7 @@ function render({ model, el }) {
   const whole = () => root.closest(".widget-vbox") ?? root;
   const forNotebook = (e) => e.ctrlKey || e.metaKey || e.altKey || (e.shiftKey && e.key === "Enter");
   const shield = (event) => whole().contains(event.target)
-    && whole().toggleAttribute("data-lm-suppress-shortcuts", !forNotebook(event));
+    && event.target.toggleAttribute("data-lm-suppress-shortcuts", !forNotebook(event));
   addEventListener("keydown", shield, true);
 
   root.onkeydown = (event) => {

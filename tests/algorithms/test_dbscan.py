@@ -69,3 +69,8 @@ def test_noise_is_reclaimed():
     first, second = run.state(1), run.state(2)
     assert (first.labels[0], second.labels[0]) == (-1, 0)
     assert "A, once noise, is reclaimed" in second.message
+
+
+def test_a_distance_just_inside_the_radius_does_not_read_as_outside():
+    run = ot.dbscan([(0, 0), (2, 2)], 2.829, 2)
+    assert "is 2.828, within ε = 2.829" in DEFINITIONS[0].judge(run, 0, 1).reason

@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -109,3 +110,14 @@ def test_fine_settings_shatter_three_blobs_and_coarse_ones_do_not():
 def test_bad_xi_settings(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         ten().xi(**options)
+
+
+def test_the_border_check_keeps_no_table_when_min_pts_is_huge():
+    run = ot.optics(blobs(3_000), min_pts=1_000)
+    tracemalloc.start()
+    differs = BorderCheck(run).differing(2.5)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3_000 * 1_000 * 16 * 0.7
+    lost = (run.cut(2.5) < 0) != (ot.dbscan(run.points, 2.5, 1_000).labels < 0)
+    assert lost.any() and differs[lost].all()

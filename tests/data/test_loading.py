@@ -44,8 +44,10 @@ NAMED = {
     "spaces and case": CLEAN.replace("name,x,y", " Name , X , Y ").replace(",", ", "),
     "units": CLEAN.replace("x,y", "x (m),y [m]"),
     "a row of units": CLEAN.replace("x,y", "x,y\n,m,m"),
+    "other comments": CLEAN.replace("-2\n", "-2 # first\n#second group\n  # more\n"),
+    "many comments": "# a note\n" * 300 + CLEAN,
     "trailing separators": CLEAN.replace("\n", ",\n"),
-    "typographic minus": CLEAN.replace("-", "−").encode("utf-8-sig"),
+    "typographic minus": CLEAN.replace("-", "−"),
     "pandas index": FRAME.to_csv(),
     "names as the index": FRAME.set_index("name").rename_axis(None).to_csv(),
     "R write.csv": '"","name","x","y"\n"1","Zürich",1.5,-2\n"2","São '
@@ -107,6 +109,11 @@ def test_xlsx(tmp_path, options):
     [
         ("1\n2.5\n", [[1], [2.5]]),
         ("1,2\n", [[1, 2]]),
+        ("A: 1,2\nB: 3,4\n", [[1, 2], [3, 4]]),
+        ("(1, 2),\n(3, 4)\n", [[1, 2], [3, 4]]),
+        ("A (1, 2)\nB (3, 4)\n", [[1, 2], [3, 4]]),
+        ("Results for week 3\nx y\n1 2\n3 4\n", [[1, 2], [3, 4]]),
+        ("0,1\n1,1\n2,3\n5,4\n", [[0, 1], [1, 1], [2, 3], [5, 4]]),
         ("x\n1,5\n2\n3\n4,25\n", [[1.5], [2], [3], [4.25]]),
         ("1,5 2,5\n3,5 4\n", [[1.5, 2.5], [3.5, 4]]),
         ("1,5;2,5\n3,5;4\n", [[1.5, 2.5], [3.5, 4]]),
@@ -167,8 +174,14 @@ def test_a_row_of_totals_is_not_a_point(load):
         ("x\n1,5\n2,25\n", {}, "one number with a decimal comma, or two"),
         ("0,1\n1.5,2.5\n3.5,4.5\n5.5,6.5\n", {}, "a point or the header"),
         ("x y z\n1 2 3\n4 6\n7 8 9\n", {}, "Line 3 has 2 values"),
+        ("name,x,y\nA,tbd,tbd\nB,1,2\nC,3,4\n", {}, "Line 2 has 'tbd'"),
+        ("n,a,b\nA,#VALUE!,#REF!\nB,1,2\nC,3,4\n", {}, "Line 2 has '#VALUE!'"),
+        ("x,y\n1,2\n3,4\nl.5,\n", {}, "Line 4 has 'l.5'"),
+        ("A 1,2\nB 3,4\n", {}, "could be a name or hold a coordinate"),
+        ("1,2;\n3,4;\n", {}, "could be a name or hold a coordinate"),
+        ("0,1\n55,60\n71,80\n92,53\n", {}, "a point or the header"),
         ("x,x,y\n1,2,3\n", {}, "same meaning"),
-        ("lat,lon\n120,30\n", {}, "swapped"),
+        ("lat,lon\n\n120,30\n", {}, "Line 3 .*swapped"),
         pytest.param("1,2\n" * 200_001, {}, "200,000", id="just too long"),
         pytest.param("1,2\n" * 900_000, {}, "200,000", id="far too long"),
     ],
@@ -221,3 +234,35 @@ def test_saving_never_overwrites_unasked(tmp_path):
         ot.save_points([2], file)
     assert ot.load_points(file) == ot.Points([1])
     assert ot.load_points(ot.save_points([2], file, overwrite=True)) == ot.Points([2])
+
+
+def test_a_row_of_units_is_not_the_header(load):
+    assert load("height,weight\ncm,kg\n170,60\n180,80\n").columns == ("height", "weight")
+
+
+@pytest.mark.parametrize("header", ["lat, lon", "lat,lon", "lat lon\ndeg deg"])
+def test_numpy_headers_select_the_globe(tmp_path, header):
+    np.savetxt(tmp_path / "a.txt", VALUES, header=header)
+    assert ot.load_points(tmp_path / "a.txt") == ot.Points(VALUES, metric="haversine")
+
+
+def test_short_utf8_files(load):
+    assert load("name,x,y\nα,0,2\nβ,1,2").names == ("α", "β")
+
+
+def test_labels_are_written_beside_the_users_own_text(load, tmp_path):
+    points = load("x;y;price;version\n1,5;2;1.200;1.10\n3;4,5;950;1.1\n")
+    written = ot.save_points(points, tmp_path / "out.csv", [0, -1]).read_text("utf-8-sig")
+    assert written == "x;y;price;version;cluster\n1,5;2;1.200;1.10;0\n3;4,5;950;1.1;-1\n"
+    assert points.table["price"].tolist() == [1200, 950]
+
+
+@pytest.mark.parametrize("columns", ["year v", "x y t", "y x", "lon lat", "1 2", "a b c", "a b"])
+def test_any_headings_load_back_equal(tmp_path, columns):
+    points = ot.Points(pd.DataFrame(blobs(4, len(columns.split())), columns=columns.split()))
+    assert ot.load_points(ot.save_points(points, tmp_path / "a.csv", [0] * 4)) == points
+
+
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "a.csv").touch(0o600)
+    assert ot.save_points([1], tmp_path / "a.csv", overwrite=True).stat().st_mode & 0o077 == 0

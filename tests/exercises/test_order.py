@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -122,3 +123,31 @@ def test_a_name_stays_text():
     run = ot.optics({"<b>x</b>": 0, "$y$": 9, "z": 1}, min_pts=2)
     for html in (ot.check_order(run, [2, 1])._repr_html_(), run.table()._repr_html_()):
         assert "<b>x</b>" not in html and "&lt;b&gt;x" in html and "mathjax_ignore" in html
+
+
+def test_right_core_distances_rule_out_the_other_convention():
+    run = ot.optics({"A": 0, "B": 1, "C": 3}, min_pts=2)
+    assert mistakes.CONVENTION in ot.check_order(run, "A C").mistakes
+    assert ot.check_order(run, "A C", None, [1, 2]).mistakes == []
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        ot.Points([1, 0, 2, 3, 4, 7]).standardized(),
+        ot.Points([(0, 10), (0, 11), (0, 9)], metric="haversine"),
+        [(0, 0), (1, 0), (0.5, 3**0.5 / 2)],
+    ],
+)
+def test_a_tie_that_rounding_breaks_is_still_a_tie(points):
+    run = ot.optics(points, min_pts=2)
+    assert [ot.check_order(run, [0, second]).position for second in (1, 2)] == [None, None]
+
+
+def test_natural_ways_to_type_an_answer():
+    run = ten()
+    assert ot.check_order(run, "0 1 2 3 4 5 6 7 9 8", "inf; 1; 1; 1; inf; 1; 1; 1; 2,83; inf").ok
+    assert ot.check_order(run, np.asarray(run.points)[run.ordering]).ok
+    assert ot.check_order(ot.optics({"New York": 0, "Rome": 1}, min_pts=2), "Rome, New York").ok
+    with pytest.raises(ValueError, match="not a set"):
+        ot.check_order(run, {0, 1})

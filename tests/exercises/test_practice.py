@@ -73,6 +73,7 @@ def test_homework_as_a_table():
     points = ot.Points.from_distances([[0, 1, 5], [1, 0, 2], [5, 2, 0]], "ABC")
     assert ot.homework(ot.optics(points, min_pts=2)).check("A B C", "inf 1 2").ok
     assert ot.homework(ot.dbscan(points, 1, 2)).check("AB", "", ["AB"]).ok
+    assert ot.homework(ot.dbscan(points, 1, 2)).check("A B", "", "A B").ok
 
 
 @pytest.mark.parametrize("kind", ["dbscan", "distances", "walk", "cut"])

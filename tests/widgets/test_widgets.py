@@ -3,6 +3,7 @@
 import zlib
 
 import ipywidgets
+import matplotlib
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
@@ -125,7 +126,7 @@ def test_a_hovered_seed_is_shown_even_if_it_is_far_down_the_queue():
 def test_predict_mode_does_not_show_who_is_next():
     stepper = ot.OpticsStepper(eight(), step=3, predict=True)
     queue = stepper.picture.beside()[1]
-    assert [row[0].text for row in queue.rows[1:]] == ["B", "C", "D", "E", "F"]
+    assert [row[0].text for row in queue.rows] == ["B", "C", "D", "E", "F"]
     assert not any(cell.style == "lit" for row in queue.rows for cell in row)
     assert len(stepper.picture.waiting()) == 0
     assert Screen(stepper).frame["last"] is None
@@ -186,3 +187,19 @@ def test_the_editor_replaces_only_its_own_drawing(tmp_path):
     file.write_text("x,y\n7,7\n")
     with pytest.raises(ValueError, match="already exists"):
         reopened.save(file)
+
+
+def test_predict_mode_shows_the_smallest_key_with_enough_digits():
+    places = [0, *range(11, 50), 1.234, -1.231]
+    queue = ot.OpticsStepper(ot.optics(places, min_pts=2), 3, predict=True).picture.beside()[1]
+    assert {"1.234", "1.231"} <= {cell.text for row in queue.rows for cell in row}
+
+
+def test_the_score_survives_a_look_at_the_walk(tmp_path):
+    stepper = ot.OpticsStepper(eight(), predict=True)
+    stepper._give("A")
+    stepper.predict = False
+    stepper.predict = True
+    assert stepper.quiz.score == "Right first time: 1 of 1."
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        assert "B is core" in stepper.save(tmp_path / "a.svg", [6]).read_text("utf-8")
