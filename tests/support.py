@@ -57,6 +57,7 @@ def on_paper(table, eps, min_pts, choose=min, fault=None):
         bars.append(seeds.pop(p, inf))
         for q in near[p] if cores[p] < inf else []:
             offer = max(cores[q if fault == "target" else p], table[p][q])
+            offer = table[p][q] if fault == "no max" else offer
             better = offer < seeds.get(q, inf)
             if fault in ("overwritten", "never lowered"):
                 better = fault == "overwritten" or q not in seeds

@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import Floats, Ints, frozen
 from .settings import is_number, whole_number
 from .space import within
-from .words import census, count, typed
+from .words import count, typed
 
 if TYPE_CHECKING:
     from .optics_run import OpticsRun
@@ -66,7 +66,8 @@ class XiTree:
     def __repr__(self) -> str:
         lines = [
             f"ξ = {typed(self.xi)}, min_size = {self.min_size}: {count(len(self.spans), 'valley')}"
-            f"; the leaves give {census(self.labels)}"
+            f"; the leaves give {count(len(self.leaves), 'cluster')}, "
+            f"and {count(int(np.sum(self.labels < 0)), 'point')} in no leaf"
         ]
         label = {span: f", cluster {label}" for label, span in enumerate(self.leaves)}
         outline = sorted(zip(self.spans, self.depths, strict=True), key=lambda s: (s[0][0], s[1]))

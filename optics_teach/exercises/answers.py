@@ -43,13 +43,19 @@ def matches(given: float, right: float) -> bool:
     return error <= min(0.005, 0.005 * right)
 
 
+def nearly(given: float, right: float) -> str:
+    """A reply for an answer that is right but for its rounding, or else ""."""
+    close = 0 < abs(given - right) <= min(0.05, 0.03 * right) and right != round(right, 1)
+    return "Nearly. Round it to two decimals." if close else ""
+
+
 def read_point(points: Points, answer: Any) -> int:
     """A row or a name. "b" does for "B", and (3, 8) or "3,8" for "(3, 8)"."""
     if isinstance(answer, tuple | list | np.ndarray) and all(map(is_number, answer)):
         answer = coordinates(answer)
     if isinstance(answer, str):
-        row = [int(answer)] if answer.strip().isdecimal() else []
-        for spelling in (answer, answer.upper(), f"({answer})", *row):
+        row = int(answer) if answer.strip().isdecimal() else answer
+        for spelling in (answer, answer.upper(), f"({answer})", row):
             with suppress(ValueError):
                 return points.row(spelling)
     return points.row(answer)

@@ -56,7 +56,7 @@ def is_blank(answer: Any) -> bool:
     return answer is ...
 
 
-def judged(answer: Any, find_fault: Callable[[], str | None], why: str) -> Feedback:
+def judged(answer: Any, find_fault: Callable[[], Feedback | str | None], why: str) -> Feedback:
     """An answer that cannot be read is not an error: the learner is told what was expected."""
     if is_blank(answer):
         return NOT_ATTEMPTED
@@ -64,6 +64,8 @@ def judged(answer: Any, find_fault: Callable[[], str | None], why: str) -> Feedb
         fault = find_fault()
     except ValueError as error:
         fault = str(error)
+    if isinstance(fault, Feedback):
+        return fault
     return Feedback("Not yet", fault) if fault else Feedback("Right", why)
 
 
@@ -81,7 +83,7 @@ class Exercise:
     """
 
     question: str
-    judge: Callable[[Any], str | None]
+    judge: Callable[[Any], Feedback | str | None]
     clue: str
     answer: Any  # as the learner would type it
     why: str

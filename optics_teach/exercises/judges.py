@@ -1,12 +1,13 @@
 """Judges for the common kinds of answer. Each says what is wrong, or None if nothing is."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..algorithms.arrays import Ints
 from ..algorithms.points import Points
 from ..algorithms.words import listing
-from .answers import as_list, matches, point_list, read_number, read_point
+from .answers import as_list, matches, nearly, point_list, read_number, read_point
 
 Judge = Callable[[Any], str | None]
 
@@ -18,7 +19,8 @@ def a_number(right: float, traps: dict[float, str], otherwise: str) -> Judge:
         given = read_number(answer)
         if matches(given, right):
             return None
-        return next((reply for trap, reply in traps.items() if matches(given, trap)), otherwise)
+        replies = (reply for trap, reply in traps.items() if matches(given, trap))
+        return next(replies, nearly(given, right) or otherwise)
 
     return judge
 
@@ -29,7 +31,9 @@ def a_choice(replies: dict[str, str | None]) -> Judge:
     def judge(answer: Any) -> str | None:
         word = {True: "yes", False: "no"}[answer] if isinstance(answer, bool) else str(answer)
         unknown = f"Answer with one of {listing(list(replies), repr).replace(' and ', ' or ')}."
-        return replies.get(word.strip().lower(), unknown)
+        return replies.get(
+            re.sub(r"^(an?|the) |\.$", "", word.strip().lower()).replace("n't", "nnot"), unknown
+        )
 
     return judge
 

@@ -38,7 +38,7 @@ bridge = Exercise(
 )
 
 order = Exercise(
-    "If the rows are shuffled, which points can end up with different companions?",
+    "If the rows are shuffled, which kind of point can move from one group to another?",
     a_choice(
         {
             "border": None,

@@ -33,7 +33,7 @@ k_distance = Exercise(
 
 
 def _two_rings(answer: Any) -> str | None:
-    labels = dbscan(rings(), read_number(answer), min_pts=5).labels
+    labels = dbscan(rings(), read_number(answer), min_pts=8).labels
     outer, inner = (set(ring[ring >= 0]) for ring in np.split(labels, 2))
     if outer & inner:
         return f"That gives {census(labels)}: the rings have merged. Try a smaller ε."
@@ -43,10 +43,10 @@ def _two_rings(answer: Any) -> str | None:
 
 
 two_rings = Exercise(
-    "Which ε makes each ring one cluster, with MinPts = 5?",
+    "Which ε makes each ring one cluster, with MinPts = 8?",
     _two_rings,
     clue="Read the height at which the steep part of the curve turns into the gentle slope.",
-    answer=0.22,
+    answer=0.26,
     why="At the elbow nearly every point is core, and the gap between the rings is still over ε.",
 )
 

@@ -14,9 +14,9 @@ from .problems import reach_fault
 _run = optics(eight_points(), eps=4, min_pts=4)
 
 
-def _core_of_e(answer: Any) -> str | None:
-    fault = core_fault(_run, _run.points.row("E"), read_number(answer))
-    return f"{fault.why} {fault.diagnosis}".strip() if fault else None
+def _core_of_d(answer: Any) -> str | None:
+    fault = core_fault(_run, _run.points.row("D"), read_number(answer))
+    return fault.nudge if fault else None
 
 
 def _reachability(source: str, target: str) -> Judge:
@@ -30,20 +30,20 @@ def _reachability(source: str, target: str) -> Judge:
 
 
 core = Exercise(
-    "What is the core distance of E?",
-    _core_of_e,
-    clue="Sort the distances from E, starting with its own 0. Equal distances each take a place.",
-    answer=2,
-    why="The distances from E start 0, 1.41, 1.41, 2, and the 4th of these is 2.",
+    "What is the core distance of D?",
+    _core_of_d,
+    clue="Sort the distances from D, starting with its own 0. Equal distances each take a place.",
+    answer=3.61,
+    why="The distances from D start 0, 3, 3.61, 3.61, and the 4th of these is √13 = 3.61.",
     run=_run,
 )
 
-a_from_d = Exercise(
-    "What is the reachability of A from D?",
-    _reachability("D", "A"),
-    clue="D is the source. Its nearest other points are A, B and C.",
-    answer=3.61,
-    why="The core distance of D is √13 = 3.61, and A is 3 away: max(3.61, 3) = 3.61.",
+e_from_g = Exercise(
+    "What is the reachability of E from G?",
+    _reachability("G", "E"),
+    clue="G is the source. Its nearest other points are E, C and H, and exactly ε is inside.",
+    answer=4,
+    why="The core distance of G is 4, and E is 3.16 away: max(4, 3.16) = 4.",
     run=_run,
 )
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from ..algorithms.optics_run import optics
 from ..data.datasets import eight_points, ten_points
-from .answers import point_list, read_point
-from .exercise import Exercise
+from .answers import as_list, point_list, read_point
+from .exercise import Exercise, Feedback
 from .judges import Judge
 from .order import check_order
 
 _run = optics(ten_points(), eps=3, min_pts=2, count_self=False)
-_from_d = optics(eight_points(), eps=4, min_pts=4, prefer=["D"])
+_from_g = optics(eight_points(), eps=4, min_pts=4, prefer=["G"])
 
 
 def _the_point(right: str, replies: dict[str, str], otherwise: str) -> Judge:
@@ -51,23 +51,22 @@ second_slip = Exercise(
 )
 
 
-def _walk_from_d(answer: Any) -> str | None:
-    ordering = point_list(_from_d.points, answer, "The ordering")
-    if not ordering or read_point(_from_d.points, ordering[0]) != _from_d.ordering[0]:
-        return "Any point is a legal start, but this exercise starts at D."
-    verdict = check_order(_from_d, ordering)
-    if verdict.ok:
-        return None
-    return str(verdict) if verdict.heading == "Right so far" else verdict.message
+def _walk_from_g(answer: Any) -> Feedback | str | None:
+    if not isinstance(answer, list | tuple) or len(answer) != 2:
+        return "Give both lists, as [ordering, reachability]."
+    ordering = point_list(_from_g.points, answer[0], "The ordering")
+    if not ordering or read_point(_from_g.points, ordering[0]) != _from_g.ordering[0]:
+        return "Any point is a legal start, but this exercise starts at G."
+    verdict = check_order(_from_g, ordering, as_list(answer[1], "reachability"))
+    return None if verdict.ok else verdict
 
 
-from_d = Exercise(
-    "What is the ordering, if the walk starts at D?",
-    _walk_from_d,
-    clue="D's core distance is 3.61, so A, B and C all enter with that key. Take any one of them, "
+from_g = Exercise(
+    "What are the ordering and the reachability list, if the walk starts at G?",
+    _walk_from_g,
+    clue="G's core distance is 4, so C, E and H all enter with that key. Take any one of them, "
     "and let it make its offers before you take the next.",
-    answer="D A B C E F G H",
-    why="Each time, a point with the smallest key is taken. Ties allow more than one such "
-    "ordering.",
-    run=_from_d,
+    answer=["G C B A E F D H", "inf 4 2 2 2 2 3.16 4"],
+    why="H waits to the end with its key of 4, while the others fall. Ties allow other orders too.",
+    run=_from_g,
 )

@@ -47,12 +47,12 @@ two_of_three = Exercise(
 )
 
 smaller_eps = Exercise(
-    "If ε falls from 2 to 1, what happens to the bars that were above 1?",
+    "If ε falls from 2 to 0.3, what happens to the walls that were above 0.3?",
     a_choice(
         {
             "undefined": None,
             "lower": "ε does not shorten any distance. It only limits how far OPTICS looks.",
-            "same": "An offer is never more than ε. Can a point still be reached at more than 1?",
+            "same": "An offer is never more than ε. Can a point still be reached at more than 0.3?",
         }
     ),
     clue="Move the ε slider of the explorer down, and watch the tallest bars.",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..algorithms.optics_run import optics
-from ..algorithms.words import census
+from ..algorithms.words import count
 from ..data.datasets import nested
 from .exercise import Exercise
 from .judges import a_choice, a_number
@@ -31,7 +31,7 @@ def _town_and_cloud(answer: Any) -> str | None:
     if tree.leaves == [(0, 279), (280, 399)]:
         return None
     way = "The knots still count" if len(tree.leaves) > 2 else "The cloud no longer counts"
-    return f"The leaves give {census(tree.labels)}. {way} as big enough."
+    return f"That leaves {count(len(tree.leaves), 'cluster')}. {way} as big enough."
 
 
 coarser = Exercise(

@@ -19,7 +19,7 @@ from ..algorithms.parameters import core_distances
 from ..algorithms.seeds import tied
 from ..algorithms.space import within
 from ..algorithms.words import agreeing, apart, listing, number, typed
-from .answers import matches
+from .answers import matches, nearly
 
 OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
 NEVER_LOWERED = "a key never lowered (a smaller offer replaces it)"
@@ -37,11 +37,17 @@ BY_HAND = 100  # nobody keeps a longer queue on paper, and each seed costs a sea
 
 
 class Fault(NamedTuple):
-    """`why` says what is wrong and `right` what is right, so a quiz can hold the second back."""
+    """`why` says what is wrong, `right` what is right, and `rule` how to find it."""
 
     why: str
     right: str
     mistakes: list[str]
+    rule: str = ""
+
+    @property
+    def nudge(self) -> str:
+        """For a learner who gets another try: everything but the answer."""
+        return f"{self.why} {self.diagnosis or self.rule}".strip()
 
     @property
     def diagnosis(self) -> str:
@@ -111,7 +117,15 @@ class Examiner:
             sum_ = f"max({number(core)}, {number(distance)}) = {apart(key, given)[0]}"
             right = f"The best offer to {name(q)} came from {name(source)}: {sum_}."
         mistakes = [mistake for mistake, key in self._keys(q).items() if matches(given, key)]
-        return Fault(f"The best offer to {name(q)} so far is not {typed(given)}.", right, mistakes)
+        rule = "An offer is max(the source's core distance, distance), and the smallest one stays."
+        why = f"The best offer to {name(q)} so far is not {typed(given)}."
+        return Fault(why, right, mistakes, nearly(given, key) or rule)
+
+    def exposed(self) -> set[str]:
+        """The mistakes that would spoil the next entry of the answer."""
+        queue, keys = self.state.queue, self.state.keys
+        found = {name for name, key in self._keys(queue[0]).items() if key != keys[queue[0]]}
+        return found | ({FIFO} if keys[min(queue, key=self._entry)] > keys[queue[0]] else set())
 
     def _keys(self, q: int) -> dict[str, float]:
         """The key that q would have now, under each mistake."""
@@ -183,4 +197,5 @@ def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
         right = f"It is {apart(core, given)[0]}: {source}."
     why = f"The core distance of {name} is not {typed(given)}. MinPts is {run.min_pts}, "
     mistakes = [mistake for mistake, value in others.items() if matches(given, value)]
-    return Fault(f"{why}{run.density.convention}.", right, mistakes)
+    rule = f"Sort the distances from {name} that are within ε, and count along them to MinPts."
+    return Fault(f"{why}{run.density.convention}.", right, mistakes, nearly(given, core) or rule)

@@ -1,7 +1,7 @@
 """Endless practice: generated problems, and one's own homework."""
 
 from collections.abc import Callable
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import inf
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..algorithms.limits import check_size
 from ..algorithms.optics_run import OpticsRun, optics
 from ..algorithms.points import Points
 from ..algorithms.settings import whole_number
+from . import mistakes
 from .problems import CutProblem, DbscanProblem, DistancesProblem, Problem, WalkProblem
 
 # By level: how many points, the metric, the choices of ε, and MinPts counting the point itself.
@@ -20,6 +21,13 @@ LEVELS = {
     2: (9, "manhattan", (3, 4), 4),
     3: (11, "euclidean", (3,), 4),
 }
+WRONG_RULES = (
+    mistakes.NO_MAX,
+    mistakes.TARGETS_CORE,
+    mistakes.NEVER_LOWERED,
+    mistakes.OVERWRITTEN,
+    mistakes.FIFO,
+)
 HOMEWORK_POINTS = 100
 
 
@@ -76,16 +84,15 @@ def _distances(points: Points, settings: dict[str, Any], title: str) -> Problem 
 
 
 def _walk(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
-    """A fresh start after the first, a bar that the max decides, and a key that falls."""
+    """A fresh start after the first, and no common wrong rule gets by on luck."""
     run = optics(points, **settings)
-    reached = np.flatnonzero(run.predecessor >= 0).tolist()
-    worth = (
-        2 <= len(points) - len(reached) <= 3
-        and run.core_distance[0] < inf
-        and any(run.reachability[q] > points.distance(q, run.predecessor[q]) for q in reached)
-        and any(offer.outcome == "lowered" for state in run.steps() for offer in state.offers)
-    )
-    return WalkProblem(run, title) if worth else None
+    if not 2 <= np.sum(run.predecessor < 0) <= 3 or run.core_distance[0] == inf:
+        return None
+    missed = set(WRONG_RULES)
+    for before, state in pairwise(run.steps()):
+        if state.phase == "pop":
+            missed -= mistakes.Examiner(before, knows_cores=True).exposed()
+    return None if missed else WalkProblem(run, title)
 
 
 def _cut(points: Points, settings: dict[str, Any], title: str) -> Problem | None:

@@ -17,7 +17,7 @@ from ..algorithms.relations import role
 from ..algorithms.space import within
 from ..algorithms.words import coordinates, listing, number, typed
 from ..pictures.plots import plot_points, plot_reachability
-from .answers import as_list, matches, read_number
+from .answers import as_list, matches, nearly, read_number
 from .exercise import Feedback, judged
 from .judges import groups_fault, read_points
 from .mistakes import core_fault
@@ -98,7 +98,7 @@ class DbscanProblem(Problem):
         "the core points. Join those that are within ε of each other, and only then add the "
         "borders."
     )
-    form = 'check(core="A B C", border="D", clusters=["A B D", "C"])'
+    form = 'check(core="P Q R", border="S", clusters=["P Q S", "R"])'
 
     def task(self) -> str:
         return (
@@ -113,17 +113,21 @@ class DbscanProblem(Problem):
         def about(row: int) -> str:
             return role(run, row, row).reason
 
-        def fault() -> str | None:
+        def fault() -> Feedback | str | None:
             for kind, answer in (("core", core), ("border", border)):
+                if answer is ...:
+                    return Feedback("Right so far", f"Now fill in {kind}.")
                 right = set(np.flatnonzero(run.roles == kind).tolist())
                 for row in sorted(read_points(run.points, answer, kind) ^ right):
                     return f"Look again at {self.name(row)}. {about(row)}"
+            if clusters is ...:
+                return Feedback("Right so far", "Now fill in clusters.")
             rule = "Core points within ε of each other share a cluster, and borders join the first."
             return groups_fault(
                 run.points, run.labels, clusters, lambda row: f"{about(row)} {rule}"
             )
 
-        return judged([core, border, clusters], fault, " ".join(self._groups(run.labels)))
+        return judged(core, fault, " ".join(self._groups(run.labels)))
 
     def blanks(self) -> list[str]:
         return ["core", "border", "noise", "clusters"]
@@ -178,7 +182,7 @@ class DistancesProblem(Problem):
                 return f"Give six values, (a) to (f), not {len(given)}."
             for letter, p, value in zip("ab", self.cores, given, strict=False):
                 if wrong := core_fault(self.run, p, value):
-                    return f"({letter}) {wrong.why} {wrong.diagnosis}".strip()
+                    return f"({letter}) {wrong.nudge}"
             for letter, reach, value in zip("cdef", self.reaches, given[2:], strict=True):
                 if not matches(value, reach.value):
                     return f"({letter}) {reach_fault(reach, value)}"
@@ -208,7 +212,8 @@ def reach_fault(reach: Reach, given: float) -> str:
         return f"That is the plain distance. Compare it with the core distance of {source}."
     if matches(given, back.value):
         return f"That fits using the target's core distance. Use that of the source, {source}."
-    return f"Take the larger of the core distance of {source} and the distance between the two."
+    rule = f"Take the larger of the core distance of {source} and the distance between the two."
+    return nearly(given, reach.value) or rule
 
 
 class WalkProblem(Problem):
@@ -217,7 +222,7 @@ class WalkProblem(Problem):
         "Keep the seed queue in a column beside your table. After each core point, offer "
         "max(its core distance, distance) to its unprocessed neighbours, and keep the smaller key."
     )
-    form = 'check(ordering="A C B", reachability="inf 2 2.83", core_distance="2 2 inf")'
+    form = 'check(ordering="P R Q", reachability="inf 2 2.83", core_distance="2 2 inf")'
 
     def task(self) -> str:
         return (
@@ -229,7 +234,8 @@ class WalkProblem(Problem):
         self, ordering: Any = ..., reachability: Any = None, core_distance: Any = None
     ) -> Verdict:
         """Any legal order passes, whether or not it follows the tie rule."""
-        return check_order(self.run, ordering, reachability, core_distance)
+        lists = [None if values is ... else values for values in (reachability, core_distance)]
+        return check_order(self.run, ordering, *lists)
 
     def blanks(self) -> list[str]:
         return ["ordering", "reachability", "core distance"]
@@ -263,7 +269,7 @@ class CutProblem(Problem):
         "above "
         "it, look at that point's core distance: on or under the cut, it opens a new cluster."
     )
-    form = 'check(clusters=["A B D", "C E"])'
+    form = 'check(clusters=["P Q S", "R T"])'
 
     def __init__(self, run: OpticsRun, title: str, cut: float) -> None:
         super().__init__(run, title)

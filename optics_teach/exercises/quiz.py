@@ -14,6 +14,7 @@ from .order import preferring
 
 KEYS = 6  # the most keys that are asked for in one step
 KINDS = {"next": "Next point", "core": "Core distance", "key": "New key"}
+BEFORE = {"Right": "✓ Right.", "Not yet": "✗ Not yet.", "Shown": "The last answer:"}
 
 
 class Quiz:
@@ -50,6 +51,8 @@ class Quiz:
         name, p = self.run.points.name, self._coming.current
         if p is None:
             return "That was the last point."
+        if self._coming.phase == "start" and self.step == 0:
+            return "Which point is taken next? Any may go first. Click one, or type its name."
         if self.asking == "next":
             return "Which point is taken next? Click it, or type its name."
         if self.asking == "core":
@@ -60,7 +63,9 @@ class Quiz:
 
     @property
     def message(self) -> str:
-        return self.question + (f"\n{self.feedback}" if self.feedback else "")
+        return self.question + (
+            f"\n{BEFORE[self.feedback.heading]} {self.feedback.message}" if self.feedback else ""
+        )
 
     @property
     def score(self) -> str:
@@ -93,7 +98,7 @@ class Quiz:
             return self._move_on("Right")
         self._missed = True
         self.mistakes.update(fault.mistakes)
-        self.feedback = Feedback("Not yet", f"{fault.why} {fault.diagnosis}".strip())
+        self.feedback = Feedback("Not yet", fault.nudge)
         return self.feedback
 
     def reveal(self) -> Feedback:

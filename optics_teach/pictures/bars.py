@@ -178,7 +178,8 @@ def draw_brackets(ax: Axes, tree: XiTree, depth: float) -> None:
         return
     spans, y = np.array(tree.spans), -depth * bracket_levels(tree)
     tick = min(4 / artists.scale(ax)[1], -y.max() * 0.7)
-    left, right = spans[:, 0] - 0.35, spans[:, 1] + 0.35
+    gap = min(2 / artists.scale(ax)[0], tree.min_size / 4)  # so neighbours do not run together
+    left, right = spans[:, 0] - 0.5 + gap, spans[:, 1] + 0.5 - gap
     leaf = {span: label for label, span in enumerate(tree.leaves)}
     shades = np.array([cluster_colour(leaf[span]) if span in leaf else INK for span in tree.spans])
     corners = [np.c_[left, y + tick], np.c_[left, y], np.c_[right, y], np.c_[right, y + tick]]

@@ -30,8 +30,8 @@ class Clustered:
         if colours_before is not None:
             self.colours = inherited_colours(labels, colours_before)
 
-    def draw_points(self, ax: Axes, plane: Plane) -> None:
-        draw_clusters(ax, plane, self.labels, colours=self.colours)
+    def draw_points(self, ax: Axes, plane: Plane, numbered: bool = True) -> None:
+        draw_clusters(ax, plane, self.labels, None, self.colours, numbered)
 
     def draw_bars(self, ax: Axes, bars: Bars) -> None:
         colours = self.colours[self.run.ordering]
@@ -46,9 +46,9 @@ class ByCut(Clustered):
         super().__init__(check.run, check.run.cut(eps), colours_before)
         self.eps, self.differs = float(eps), check.differing(eps)
 
-    def draw_points(self, ax: Axes, plane: Plane) -> None:
+    def draw_points(self, ax: Axes, plane: Plane, numbered: bool = True) -> None:
         draw_clusters(
-            ax, plane, self.labels, within(self.run.core_distance, self.eps), self.colours
+            ax, plane, self.labels, within(self.run.core_distance, self.eps), self.colours, numbered
         )
         plane.mark(ax, self.differs, style.FLAGGED)
 

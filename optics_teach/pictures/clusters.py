@@ -45,7 +45,12 @@ def largest(labels: Ints) -> Ints:
 
 
 def draw_clusters(
-    ax: Axes, plane: Plane, labels: Ints, core: Mask | None = None, colours: Ints | None = None
+    ax: Axes,
+    plane: Plane,
+    labels: Ints,
+    core: Mask | None = None,
+    colours: Ints | None = None,
+    numbered: bool = True,
 ) -> None:
     """Without `core`, every member is a dot. A label below −1 is left for the caller to draw."""
     colours = plain_colours(labels) if colours is None else colours
@@ -57,7 +62,7 @@ def draw_clusters(
         plane.mark(ax, members & ~core, BORDER | shade)
     tags = []
     room = np.prod(ax.viewLim.size * scale(ax))
-    for label in largest(labels)[: max(int(room / ROOM), 8)].tolist():
+    for label in largest(labels)[: max(int(room / ROOM), 8) if numbered else 0].tolist():
         members = labels == label
         rows = np.flatnonzero(members & core if (members & core).any() else members)
         top = int(rows[plane.xy[rows, 1].argmax()])

@@ -18,11 +18,12 @@ DIM = "#5f6b78"
 class Page:
     """The same arrangement as in the live widget."""
 
-    def __init__(self, picture: Picture, ratio: float = 1, quick: bool = True) -> None:
+    def __init__(
+        self, picture: Picture, ratio: float = 1, quick: bool = True, banner: str = ""
+    ) -> None:
+        self.banner, self.start = banner, MARGIN + (LINE + 6 if banner else 0)
         self.picture, self.swap = picture, name_swapper(picture.plane.points)
-        self.top = MARGIN + LINE * (
-            picture.caption_lines + 1
-        )  # this font is wider than a browser's
+        self.top = self.start + LINE * (picture.caption_lines + 1)  # this font is wide
         below = sum(panel.height for panel in picture.below())
         height = self.top + picture.size[1] + below + MARGIN
         self.sheet = Sheet(picture, ratio, (WIDTH, height), (MARGIN, self.top), quick)
@@ -33,7 +34,11 @@ class Page:
     def draw(self, sheet: Sheet) -> None:
         picture, room = self.picture, WIDTH - 2 * MARGIN
         picture.draw(sheet)
-        self._paragraphs([Cell(picture.caption())], MARGIN, MARGIN, room, self.top - MARGIN, 13)
+        self._paragraphs(
+            [Cell(picture.caption())], MARGIN, self.start, room, self.top - self.start, 13
+        )
+        if self.banner:
+            self._cell(Cell(self.banner, "banner"), MARGIN, MARGIN - 2, room)
         left, top = picture.size[0] + 2 * MARGIN, self.top
         for panel in picture.beside():
             self._panel(panel, left, top, WIDTH - MARGIN - left)
@@ -83,7 +88,7 @@ class Page:
             self._cell(line, left, top + pitch * index, room, min(size, pitch * 0.85))
 
     def _cell(self, cell: Cell, left: float, top: float, room: float, size: float = 12) -> None:
-        if shade := {"lit": LIT, "hovered": HOVERED}.get(cell.style):
+        if shade := {"lit": LIT, "hovered": HOVERED, "banner": FAINT}.get(cell.style):
             right, bottom = left + room, top + LINE
             corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
             artists.area(self.ax, corners, facecolor=shade)

@@ -16,7 +16,7 @@ class PairPicture(Picture):
     roles = ("p", "q")
 
     def __init__(self, points: Points, eps: float) -> None:
-        self.plane = Plane(points, margin=0.8 * eps)
+        self.plane = Plane(points, margin=0.8 * eps, most=0.46)
         self.pair = (0, 0)
         self.picking = 0  # which of the two the next click chooses
 

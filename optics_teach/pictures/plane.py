@@ -32,9 +32,10 @@ def snapped(value: float, step: float) -> float:
 
 
 class Plane:
-    """`xy` is where each row is drawn. `margin` is room to leave around the points, for circles."""
+    """`xy` is where each row is drawn. `margin` is room to leave around the points for circles,
+    up to the share `most` of their spread."""
 
-    def __init__(self, points: Points, margin: float = 0) -> None:
+    def __init__(self, points: Points, margin: float = 0, most: float = 0.3) -> None:
         self.on_globe = points.metric == "haversine"
         self.dimensions = np.asarray(points).shape[1]
         self.projected = points.metric == "table" or self.dimensions > 2
@@ -46,7 +47,7 @@ class Plane:
             margin = 0
         least = 0.12 if len(points) <= FEW else 0.02 if self.on_globe else 0.05
         self.centre = (low + high) / 2
-        self.extent = high - low + 2 * np.clip(margin, least * span, 0.3 * span)
+        self.extent = high - low + 2 * np.clip(margin, least * span, most * span)
         self.stretch = max(math.cos(math.radians(self.centre[1])), 0.2) if self.on_globe else 1
 
     def show(self, points: Points) -> None:

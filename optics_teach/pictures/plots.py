@@ -50,12 +50,13 @@ def plot_points(
     ):
         raise ValueError("cut= and xi= need the result of optics(...), and no labels.")
     clusters = clustered(points, cut, xi)
-    plane = Plane(run.points if run else as_points(points))
+    plane = Plane(
+        run.points if run else as_points(points), margin=state.run.eps / 2 if state else 0
+    )
     if labels is not None:
         labels = checked_labels(labels, len(plane.xy))
-    ax = ax or _new_axes(
-        (9.5, 4.6) if plane.on_globe else (6, 1.9) if plane.dimensions == 1 else (6, 4.4)
-    )
+    size = (9.5, 6.5) if plane.on_globe else (6, 4.4)
+    ax = ax or _new_axes((6, 1.9) if plane.dimensions == 1 else size)
     plane.lay_out(ax, fill=plane.dimensions == 1)
     key: artists.Key = []
     if labels is not None:

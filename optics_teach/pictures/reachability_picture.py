@@ -15,15 +15,21 @@ from .plane import Plane
 from .sheet import Picture, Sheet
 
 SELECTED = {"marker": "o", "color": "#c7a4f7", "ms": 21, "mew": 0, "zorder": 1.2}
+# The boxes of the points and of the plot.
+SIDE_BY_SIDE, STACKED = (
+    [(48, 22, 330, 340), (436, 22, 380, 340)],
+    [(52, 22, 764, 250), (52, 300, 764, 106)],
+)
 
 
 class ReachabilityPicture(Picture):
-    size = (830, 400)
     bars: Bars
     clusters: ByCut | ByXi
 
     def __init__(self, run: OpticsRun) -> None:
         self.plane = Plane(run.points)
+        self.wide = self.plane.on_globe and self.plane.extent[0] > 1.6 * self.plane.extent[1]
+        self.size = (830, 440 if self.wide else 400)
         self.links = False
         self.stretch: tuple[int, int] | None = None  # the selected positions
 
@@ -36,10 +42,11 @@ class ReachabilityPicture(Picture):
 
     def lay_out(self, sheet: Sheet) -> None:
         run, tree = self.run, isinstance(self.clusters, ByXi)
-        wide = 60 * self.plane.on_globe
-        points = sheet.add("points", 48, 22, 330 + wide, 340)
+        boxes = STACKED if self.wide else SIDE_BY_SIDE
+        points = sheet.add("points", *boxes[0])
         self.plane.lay_out(points)
-        plot = sheet.add("plot", 436 + wide, 22, 380 - wide, 340 / (1 + STRIP * tree))
+        left, top, width, height = boxes[1]
+        plot = sheet.add("plot", left, top, width, height / (1 + STRIP * tree))
         self.bars.lay_out(plot, "position in the ordering")
         if tree:
             make_room_for_brackets(plot, self.bars)
@@ -53,7 +60,7 @@ class ReachabilityPicture(Picture):
 
     def draw(self, sheet: Sheet) -> None:
         points, plot = sheet["points"], sheet["plot"]
-        self.clusters.draw_points(points, self.plane)
+        self.clusters.draw_points(points, self.plane, numbered=not self.stretch)
         self.clusters.draw_bars(plot, self.bars)
         if self.stretch:
             first, last = self.stretch

@@ -92,6 +92,7 @@ function render({ model, el }) {
 
   function show(next) {
     if (next.caption !== frame.caption) $(".caption").textContent = next.caption;
+    $(".caption").dataset.lines = next.lines;
     $(".caption").style.height = `${18 * next.lines}px`;
     for (const side of ["beside", "below"]) {
       if (next[side] !== frame[side]) $(`.${side}`).innerHTML = next[side];

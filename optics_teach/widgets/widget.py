@@ -14,6 +14,7 @@ from ..pictures.sheet import Picture, Sheet
 from .viewer import Viewer
 
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
+STILL = "A still picture of a widget. To use it, choose Run ▸ Run All Cells in JupyterLab."
 INSTANT = 500  # up to this many points, a new run fits in the same frame as its cause
 LIVE = 2_000  # up to this many, new runs are made while a control is still moving
 
@@ -142,7 +143,7 @@ class Widget(ipywidgets.VBox):
         """The live widget, and a picture for whoever reads the notebook without a kernel."""
         bundle = super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
         with self._lock:
-            page = Page(self.picture, ratio=1.5)
+            page = Page(self.picture, ratio=1.5, banner=STILL)
             bundle["image/png"] = page.png()
         return bundle, {"image/png": {"width": page.sheet.size[0]}}
 

@@ -101,7 +101,7 @@ def test_xi_labels_equal_scikit_learns_on_clean_blobs(seed):
 
 def test_fine_settings_shatter_three_blobs_and_coarse_ones_do_not():
     run = ot.optics(ot.datasets.three_blobs(), 2, 5)
-    assert "14 clusters and 174 noise points" in repr(run.xi(0.05, 5))
+    assert "14 clusters, and 174 points in no leaf" in repr(run.xi(0.05, 5))
     assert len(run.xi(0.1, 60).leaves) == 3
     assert "ξ = 0.1, min_size = 30" in repr(run.xi())
 
@@ -113,11 +113,12 @@ def test_bad_xi_settings(options):
 
 
 def test_the_border_check_keeps_no_table_when_min_pts_is_huge():
-    run = ot.optics(blobs(3_000), min_pts=1_000)
+    array = blobs(3_000)
+    run = ot.optics(array, min_pts=1_000, prefer=[array.sum(axis=1).argmin()])
     tracemalloc.start()
-    differs = BorderCheck(run).differing(2.5)
+    differs = BorderCheck(run).differing(3)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 3_000 * 1_000 * 16 * 0.7
-    lost = (run.cut(2.5) < 0) != (ot.dbscan(run.points, 2.5, 1_000).labels < 0)
+    lost = (run.cut(3) < 0) != (ot.dbscan(run.points, 3, 1_000).labels < 0)
     assert lost.any() and differs[lost].all()

@@ -24,7 +24,9 @@ def test_a_walk_is_worth_doing(level, seed):
     assert answer[0] == run.ordering.tolist()
     assert problem.check(*answer).ok
     assert answer[1].count(inf) > 1
-    assert on_paper(table, run.eps, needed, fault="never lowered") != answer
+    for fault in ("never lowered", "overwritten", "fifo", "target", "no max"):
+        assert not problem.check(*on_paper(table, run.eps, needed, fault=fault)[:2]).ok
+    assert problem.check(answer[0], ..., ...).ok
     assert any(run.reachability[q] > table[q][p] for q, p in enumerate(run.predecessor) if p >= 0)
     assert "alphabetical" in problem.statement and "counting the point itself" in problem.statement
     assert np.isin(run.points, range(10)).all()
@@ -65,7 +67,7 @@ def test_a_distances_problem_can_be_solved_from_its_statement(level, seed):
 
 
 def test_a_seed_always_gives_the_same_problem():
-    assert "A\xa0(2, 6), B\xa0(5, 5), C\xa0(2, 5)" in ot.problem("walk", 1, 1).statement
+    assert "A\xa0(9, 4), B\xa0(5, 5), C\xa0(8, 2)" in ot.problem("walk", 1, 1).statement
     assert ot.problem("walk", 1, 2).statement != ot.problem("walk", 1, 1).statement
 
 
