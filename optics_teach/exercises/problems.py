@@ -79,8 +79,8 @@ class Problem(ABC):
 
         figure, png = Figure((5.6, 3.9), layout="constrained"), BytesIO()
         self.draw(figure.add_subplot())
-        figure.savefig(png, format="png", dpi=150)
-        display(self._card(), Image(png.getvalue(), width=520, alt="The picture for this problem"))
+        figure.savefig(png, format="png", dpi=192, bbox_inches="tight")
+        display(self._card(), Image(png.getvalue(), retina=True, alt="The problem's picture"))
 
     def _groups(self, labels: Ints) -> list[str]:
         lines = []

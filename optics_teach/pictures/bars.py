@@ -153,7 +153,8 @@ class Bars:
             if all(abs(middle - other) * across > 17 for other in placed):
                 placed[middle] = label
         if placed:
-            height = self.infinity - 9 / up
+            roomy = (self.infinity - self.top) * up > 25  # or they would hide the clipped marks
+            height = self.infinity + (-9 if roomy else 9) / up
             xy = np.c_[list(placed), np.full(len(placed), height)]
             shades = [colours[np.argmax(labels == label)] for label in placed.values()]
             artists.badges(ax, xy, list(placed.values()), shades)

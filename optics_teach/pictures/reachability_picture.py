@@ -18,7 +18,7 @@ SELECTED = {"marker": "o", "color": "#c7a4f7", "ms": 21, "mew": 0, "zorder": 1.2
 # The boxes of the points and of the plot.
 SIDE_BY_SIDE, STACKED = (
     [(48, 22, 330, 340), (436, 22, 380, 340)],
-    [(52, 22, 764, 250), (52, 300, 764, 106)],
+    [(52, 22, 764, 250), (52, 308, 764, 98)],
 )
 
 

@@ -143,24 +143,43 @@ def responses(lab, n):
 
 
 def controls(lab, n=5_000):
-    heading(
-        f"Controls that need more work, {n:,} points", "widget", "control", "to its first frame"
-    )
-    sliders = {
-        "DefinitionsTour(clusters, 'connected')": ["ε", "MinPts"],
-        "ParameterExplorer(clusters)": ["MinPts"],
-        "DistanceExplorer(run)": ["ε", "MinPts"],
-        "ReachabilityExplorer(run, xi=0.1)": ["ξ", "min_size", "ε", "MinPts"],
-        "PointEditor(X)": ["MinPts"],
+    heading(f"The other controls, {n:,} points", "widget", "control", "to its first frame")
+    widgets = {
+        "OpticsStepper(run, predict=True)": ([], ["Show me"]),
+        "DefinitionsTour(clusters, 'connected')": (["ε", "MinPts"], ["Swap", "roles|cluster"]),
+        "ParameterExplorer(clusters)": (["MinPts"], []),
+        "DistanceExplorer(run)": (["ε", "MinPts"], ["Swap"]),
+        "ReachabilityExplorer(run, xi=0.1)": (
+            ["ξ", "min_size", "ε", "MinPts"],
+            ["cut|ξ", "predecessor links"],
+        ),
+        "PointEditor(X)": (["MinPts"], ["Clear|Undo"]),
     }
-    for call, labels in sliders.items():
+    for call, (sliders, buttons) in widgets.items():
         with lab.notebook(SETUP.format(n=n), f"w = ot.{call}; w") as notebook:
-            view, page = notebook.view(), notebook.page
+            view, page, name = notebook.view(), notebook.page, call.split("(")[0]
             page.evaluate(STOPWATCH)
-            for label in labels:
+            for label in sliders:
                 view.slider(label).focus()
-                event, act = pressing(page, "ArrowRight", "ArrowLeft")
-                row(call.split("(")[0], label, ms(latency(page, event, act, 0.3)))
+                row(name, label, ms(latency(page, *pressing(page, "ArrowRight", "ArrowLeft"), 0.4)))
+            for labels in (text.split("|") for text in buttons):
+                found = [
+                    view.whole.locator("button, .widget-checkbox label").get_by_text(
+                        text, exact=True
+                    )
+                    for text in labels
+                ]
+                taken = latency(page, "click", lambda back, found=found: found[-back].click(), 0.4)
+                row(name, " and ".join(labels), ms(taken))
+    with lab.notebook(SETUP.format(n=20_000), "w = ot.ReachabilityExplorer(run); w") as notebook:
+        view = notebook.view()
+        view.page.evaluate(STOPWATCH)
+        for label, event, act in gestures(view, "ReachabilityExplorer"):
+            row(
+                "ReachabilityExplorer",
+                f"{label}, 20,000 points",
+                ms(latency(view.page, event, act, 0)),
+            )
 
 
 def lessons(lab):
