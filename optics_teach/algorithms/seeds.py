@@ -24,15 +24,13 @@ class Seeds:
     """
 
     def __init__(self, n: int, prefer: Sequence[int] = ()) -> None:
-        # The rows, in the order that settles ties.
-        self.priority = priority = np.r_[
-            np.array(prefer, np.intp), np.delete(np.arange(n), list(prefer))
-        ]
+        rest = np.delete(np.arange(n), list(prefer))
+        self.priority = np.r_[np.array(prefer, np.intp), rest]  # the order that settles ties
         self._wanted = list(reversed(prefer))
         self.key = np.full(n, inf)  # by row; −inf once processed, so that no offer beats it
         self.predecessor = np.full(n, -1)
         self._place = np.empty(n, dtype=np.intp)
-        self._place[priority] = np.arange(n)
+        self._place[self.priority] = np.arange(n)
         self._folded = n > ONE_LINE
         self._lines = np.full((n // WIDTH + 1, WIDTH) if self._folded else (1, n), inf)
         self._flat = self._lines.ravel()

@@ -1,8 +1,6 @@
 """From a file to a grid of text cells, indexed by line number."""
 
-import csv
 import re
-from collections import Counter
 from io import StringIO
 from itertools import islice
 from pathlib import Path
@@ -12,12 +10,10 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from ..algorithms.limits import FILE_BYTES, RUN_POINTS
-from .headings import likeliest_header
-from .numerals import is_numeral
+from .separators import WIDE_SPACES, find_separator, split, uncommented
 
 MOST_LINES = RUN_POINTS + 1_000  # with room for titles and notes
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
-SPACES, WIDE_SPACES = r"\s+", r"\s{2,}"
 # A point as it is typed from a book: "(1, 2)", "A (1, 2)," or "A: 1, 2".
 TYPED = re.compile(
     r"(?m)^ *(?P<name>\w*) *(?:[:=]? *[(\[]|[:=]) *(?P<numbers>[-+\d.]+(?:, *[-+\d.]+)+)[ )\],;]*$"
@@ -87,11 +83,11 @@ def _parsed(text: str) -> tuple[pd.DataFrame, str]:
             lambda m: f"{m['name']},{m['numbers']}" if m["name"] else m["numbers"], text
         )
         return _parsed(text)
-    separator = _separator([line for line in sample if not line.startswith("#")] or sample)
-    text = _uncommented(text, separator)
+    separator = find_separator([line for line in sample if not line.startswith("#")] or sample)
+    text = uncommented(text, separator)
     if separator == WIDE_SPACES:  # aligned columns, in which one space is part of a name
         text, separator = re.sub(r"(?m)(?<=\S)[ \t]{2,}(?=\S)", "\t", text), "\t"
-    width = max(len(cells) for cells in _split(text[:200_000].split("\n"), separator)) + 1
+    width = max(len(cells) for cells in split(text[:200_000].split("\n"), separator)) + 1
     try:
         grid = pd.read_csv(
             StringIO(text),
@@ -108,66 +104,3 @@ def _parsed(text: str) -> tuple[pd.DataFrame, str]:
             f"Its rows do not form a table ({cause}). Look for a stray separator or quote."
         ) from error
     return grid, separator
-
-
-def _uncommented(text: str, separator: str) -> str:
-    """Blank the # comments. One of those on top may be the header, as numpy writes it."""
-    if "#" not in text:
-        return text
-    spaced = separator in (SPACES, WIDE_SPACES)
-    # In a CSV file, "#3,1,2" is a point called #3.
-    rest = r".*" if spaced else rf"(?:[ #].*|[^{separator}\n]*)"
-    remark = r".*" if spaced else rf"[^{separator}\n]*"
-    plain = re.sub(rf"(?m)^[ \t]*#{rest}$|(?<=\d)[ \t]+#[ \t]{remark}$", "", text)
-    body = plain.lstrip()
-    above = text.split("\n", plain.count("\n", 0, len(plain) - len(body)))[:-1]
-    first = next(_split(body.split("\n", 1)[:1], separator))
-    heads = {}
-    for index, line in enumerate(above):
-        names = re.split(r" *[,;\t] *" if re.search(r"[,;\t]", line) else " +", line.strip(" #"))
-        if len(names) == len(first) and all(names) and not any(map(is_numeral, names)):
-            heads[index] = names
-    if not heads or not any(map(is_numeral, first)):
-        return plain
-    index = list(heads)[likeliest_header(list(heads.values()))]
-    header = ("  " if spaced else separator).join(f'"{name}"' for name in heads[index])
-    return "\n" * index + header + "\n" * (len(above) - index) + body
-
-
-def _split(lines: list[str], separator: str) -> "map[list[str]]":
-    def cells(line: str) -> list[str]:
-        if separator == WIDE_SPACES:
-            return re.split(WIDE_SPACES, line.strip())
-        if separator == SPACES:
-            return re.findall(r'"[^"]*"|\S+', line)
-        found = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
-        return [cell.strip() for cell in found]
-
-    return map(cells, lines)
-
-
-def _separator(lines: list[str]) -> str:
-    """The one that gives the most numbers in rows of one length.
-
-    A tab, a semicolon or a bar is rarely there for any other reason, so it wins if it works.
-    """
-    head, *rest = map(str.strip, lines)
-    if head.isalpha() and all(map(is_numeral, rest)) and not all("," in line for line in rest):
-        return SPACES  # one column, in which any comma is a decimal one
-
-    def score(separator: str) -> tuple[int, int]:
-        rows = [row for row in _split(lines, separator) if any(map(is_numeral, row))]
-        widths = Counter(map(len, rows)).most_common(1)
-        cells = [cell for row in rows if len(row) == widths[0][0] for cell in row]
-        # A cell such as "A,1,2" or "5 2" shows that the real separator is another.
-        unsplit = sum(
-            bool(re.search(r"[;,][-+]?[\d.]+$|^\d+\s+[-+]?\d+$", cell)) and not is_numeral(cell)
-            for cell in cells
-        )
-        numbers = sum(map(is_numeral, cells)) - unsplit
-        if separator in "\t;|":
-            regular = sum(map(bool, cells)) > len(rows) and 2 * widths[0][1] >= len(lines) - 10
-            return int(regular and numbers > 0 and widths[0][1] >= 0.8 * len(rows)), numbers
-        return 0, numbers
-
-    return max([",", SPACES, WIDE_SPACES, "\t", ";", "|"], key=score)

@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from .grid import SPACES
 from .headings import AXES, bare, is_units, likeliest_header
 from .numerals import is_missing, is_numeral, mostly_numbers
+from .separators import SPACES
 
 TOP = 50  # a header is among this many first rows
 YEAR = re.compile(r"(19|20)\d\d")

@@ -41,8 +41,10 @@ def decimal_mark(cells: pd.Series, separator: str) -> str:
     if len(clear):
         return "," if comma.any() else "."
     commas = marked[marked.str.contains(",")]
-    if separator in ",;" or commas.empty:
-        return "," if separator == ";" and len(commas) else "."
+    if commas.empty:
+        return "."
+    if separator == ";":  # which is used because the comma is taken
+        return ","
     line, text = next(commas.items())
     raise ValueError(
         f"Line {line} has {text!r}, which could be {text.replace(',', '.')} or "
@@ -53,7 +55,7 @@ def decimal_mark(cells: pd.Series, separator: str) -> str:
 def to_numbers(cells: pd.Series, mark: str, column: str) -> pd.Series:
     """Floats, with NaN where a value is missing. Other text is refused, with its line."""
     grouping = re.escape(",.".replace(mark, "")) + "'’ \xa0\u202f"
-    whole = rf"\d+|\d{{1,3}}(?:[{grouping}]\d{{3}})+"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+"
     point = re.escape(mark)
     valid = re.compile(rf"[-+−]?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?°?")
     plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(grouping.lstrip("\\") + "°"))

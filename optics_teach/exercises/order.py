@@ -47,14 +47,8 @@ def check_order(
     if any(isinstance(x, set | dict) for x in (ordering, reachability_list, core_distance_list)):
         raise ValueError("Give lists in the order of the walk, not a set or a dict.")
     entries = point_list(run.points, ordering, "ordering")
-    lists = {
-        what: as_list(values, what)
-        for what, values in (
-            ("reachability_list", reachability_list),
-            ("core_distance_list", core_distance_list),
-        )
-        if values is not None
-    }
+    given = {"reachability_list": reachability_list, "core_distance_list": core_distance_list}
+    lists = {what: as_list(values, what) for what, values in given.items() if values is not None}
     for what, values in lists.items():
         if len(values) != len(entries):
             sizes = f"{count(len(entries), 'point')}, but {what} has {count(len(values), 'value')}"
@@ -75,11 +69,7 @@ def check_order(
             unreadable = Verdict("Not yet", f"Position {position}: {error}", position)
             break
         rows[row] = position
-    wrong = _first_fault(
-        preferring(run, list(rows)),
-        list(rows),
-        *map(lists.get, ("reachability_list", "core_distance_list")),
-    )
+    wrong = _first_fault(preferring(run, list(rows)), list(rows), *map(lists.get, given))
     return wrong or unreadable or _no_fault(run, len(rows), len(lists))
 
 

@@ -1,6 +1,6 @@
 """The three plots that users call. Each takes `ax=` and returns the Axes."""
 
-from math import inf
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
@@ -121,7 +121,7 @@ def plot_reachability(
     if len(heights) <= FEW:
         rows = state.ordering + state.queue.tolist() if state else run.ordering.tolist()
         names = [shortened(drawn_name(run.points, row), 110) for row in rows]
-        turn = 90 * (not bars.fits(ax, names or [""]))
+        turn = 0 if bars.fits(ax, names or [""]) else 90
         ax.set_xticks(range(len(rows)), names, rotation=turn, parse_math=False, usetex=False)
         ax.set_xlabel("the points, in the order of the walk")
     return _finish(ax, str(run.density), key)
@@ -175,5 +175,6 @@ def _finish(ax: Axes, note: str, key: artists.Key) -> Axes:
         place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1.015), "ncols": columns}
         artists.legend(ax, key, fontsize=10, labelcolor=None, **place)
     if note:
-        ax.set_title(note, size=10, pad=6 + 16 * -(-len(key) // max(columns, 1)))
+        lines = ceil(len(key) / columns) if key else 0
+        ax.set_title(note, size=10, pad=6 + 16 * lines)
     return ax

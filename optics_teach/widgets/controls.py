@@ -34,7 +34,10 @@ def tie(
         echoing = True
         try:
             value = getattr(widget, setting)
-            show(value) if show else setattr(control, "value", value)
+            if show:
+                show(value)
+            else:
+                control.value = value
         finally:
             echoing = False
 

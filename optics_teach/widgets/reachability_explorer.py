@@ -168,18 +168,19 @@ class ReachabilityExplorer(Widget):
         """Up and down move the cut. Left and right go along the bars, and with Shift select."""
         picture, (across, up) = self.picture, ARROWS.get(key, (0, 0))
         if up and self.mode == "cut":
-            self.cut = min(
-                levels.nudged(self.cut, picture.bars, up * (5 if shift else 1)), self.eps
-            )
+            height = levels.nudged(self.cut, picture.bars, 5 * up if shift else up)
+            self.cut = min(height, self.eps)
         elif across:
-            n, here = picture.bars.n, picture.hovered
-            old = -across if here is None else int(self._run.position[here])
-            new = min(max(old + across * (n // 400 + 1), 0), n - 1) * (here is not None)
-            picture.hovered = int(self._run.ordering[new])
+            n, position = picture.bars.n, 0
+            if picture.hovered is not None:
+                stride = n // 400 + 1  # about a pixel
+                position = int(self._run.position[picture.hovered]) + across * stride
+                position = min(max(position, 0), n - 1)
+            picture.hovered = int(self._run.ordering[position])
             if shift:
-                self._select_to(new)
+                self._select_to(position)
             else:
-                self._anchor = new
+                self._anchor = position
         elif key == "Escape":
             picture.stretch = picture.hovered = self._anchor = None
 

@@ -11,8 +11,6 @@ from ..algorithms.settings import radius, whole_number
 class Setting(TraitType[Any, Any]):
     """`check(widget, value)` returns the value to keep, or raises."""
 
-    allow_none = False
-
     def __init__(self, check: Callable[[Any, Any], Any]) -> None:
         super().__init__()
         self.check = check

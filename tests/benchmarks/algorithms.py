@@ -91,14 +91,17 @@ def shapes(n):
 
 def growth():
     columns = ("OPTICS, 5,000", "50,000 ÷ 5,000", "DBSCAN, 5,000", "50,000 ÷ 5,000")
-    heading("Ten times the points, about 40 neighbours each", "points on", *columns)
+    heading(
+        "Ten times the points, about 40 neighbours each", "points on", *columns, "distances a point"
+    )
     small, large = shapes(5_000), shapes(50_000)
     for name in small:
         cells = []
         for algorithm in (ot.optics, ot.dbscan):
             few, many = (seconds(partial(algorithm, *s[name], MIN_PTS)) for s in (small, large))
             cells += [ms(few), goal(many / few, most=20)]
-        row(name, *cells)
+        each = [ot.dbscan(*s[name]).distance_evaluations / len(s[name][0]) for s in (small, large)]
+        row(name, *cells, "{:,.0f} and {:,.0f}".format(*each))
 
 
 def memory():

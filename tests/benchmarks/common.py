@@ -39,7 +39,7 @@ def row(*cells):
 
 def ms(time_taken):
     value = 1000 * time_taken
-    return f"{value:,.0f} ms" if value >= 10 else f"{value:.1f} ms"
+    return f"{value:,.0f} ms" if value >= 10 else f"{value:.2g} ms"
 
 
 def goal(value, least=0, most=np.inf, unit="x"):

@@ -180,6 +180,7 @@ def test_a_row_of_totals_is_not_a_point(load):
         ("A 1,2\nB 3,4\n", {}, "could be a name or hold a coordinate"),
         ("1,2;\n3,4;\n", {}, "could be a name or hold a coordinate"),
         ("0,1\n55,60\n71,80\n92,53\n", {}, "a point or the header"),
+        ('x,y\n"1,234","5,678"\n', {}, "could be 1.234 or 1234"),
         ("x,x,y\n1,2,3\n", {}, "same meaning"),
         ("lat,lon\n\n120,30\n", {}, "Line 3 .*swapped"),
         pytest.param("1,2\n" * 200_001, {}, "200,000", id="just too long"),
