@@ -60,7 +60,8 @@ def _decoded(data: bytes, encoding: str | None) -> str:
             return data.decode(encoding).lstrip("\ufeff")
         except (LookupError, TypeError, UnicodeError) as error:
             raise ValueError(f"encoding={encoding!r} does not read it: {error}.") from error
-    # Of the encodings that fit, UTF-8 is the one that almost never fits by chance.
+    # Of the encodings that fit, UTF-8 is the one that almost never fits by chance. Rows of
+    # numbers and short names look messy beside prose, hence the lenient threshold.
     fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5)
     best = min(fitting, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
     if best is None:

@@ -43,7 +43,7 @@ class Plane:
         self.show(points)
         low, high = self.xy.min(axis=0), self.xy.max(axis=0)
         span = (high - low).max() or max(1, np.abs(high).max() * 1e-6)
-        if self.on_globe or self.projected:
+        if self.on_globe or self.projected or margin == np.inf:
             margin = 0
         least = 0.12 if len(points) <= FEW else 0.02 if self.on_globe else 0.05
         self.centre = (low + high) / 2

@@ -14,7 +14,7 @@ from .panels import Cell, Panel
 from .plane import Plane
 from .sheet import Picture, Sheet
 
-SELECTED = {"marker": "o", "color": "#c7a4f7", "ms": 21, "mew": 0, "zorder": 1.2}
+SELECTED = {"marker": "o", "color": "#c7a4f7", "ms": 28, "mew": 0, "zorder": 1.2}
 # The boxes of the points and of the plot.
 SIDE_BY_SIDE, STACKED = (
     [(48, 22, 330, 340), (436, 22, 380, 340)],
