@@ -38,10 +38,11 @@ def inherited_colours(labels: Ints, before: Ints) -> Ints:
 
 
 def largest(labels: Ints) -> Ints:
-    """The clusters that get a number."""
+    """The clusters that get a number. Among many clusters, mere specks get none."""
     sizes = np.bincount(labels[labels >= 0])
     order = np.argsort(-sizes, kind="stable")[:NUMBERED]
-    return order[sizes[order] > 0]
+    speck = (sizes[order] < len(labels) / 200) & (np.arange(len(order)) >= len(CLUSTERS))
+    return order[(sizes[order] > 0) & ~speck]
 
 
 def draw_clusters(

@@ -29,7 +29,7 @@ def tie(
     """Keep a control and a setting equal. A value that the setting refuses is put back."""
     echoing = False
 
-    def echo(_: Any = None) -> None:
+    def echo() -> None:
         nonlocal echoing
         echoing = True
         try:
@@ -41,16 +41,10 @@ def tie(
         finally:
             echoing = False
 
-    def take() -> None:
-        try:
-            setattr(widget, setting, control.value)
-        except ValueError:
-            echo()
-            raise
-
+    take = widget.guarded(lambda: setattr(widget, setting, control.value))
     echo()
-    widget.observe(echo, setting)
-    control.observe(lambda change: echoing or widget.guarded(take)(change), "value")
+    widget.echoes.append(echo)
+    control.observe(lambda change: echoing or take(change), "value")
     return control
 
 

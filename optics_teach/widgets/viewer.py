@@ -11,7 +11,7 @@ from traitlets import List
 from ..pictures.panels import to_html
 from ..pictures.sheet import Picture, Pixels, Sheet
 
-STRIP = 48  # rows of pixels
+STRIP = 24  # rows of pixels; a gap this wide also ends a strip
 
 
 class Viewer(AnyWidget):
@@ -70,7 +70,8 @@ def changed_strips(before: Pixels | None, after: Pixels) -> list[tuple[int, int,
     strips = []
     for y in range(0, len(changed), STRIP):
         band = changed[y : y + STRIP]
-        columns = np.flatnonzero(band.any(axis=0)).tolist()
-        if columns:
-            strips.append((columns[0], y, columns[-1] - columns[0] + 1, len(band)))
+        columns = np.flatnonzero(band.any(axis=0))
+        for run in np.split(columns, np.flatnonzero(np.diff(columns) > STRIP) + 1):
+            if len(run):
+                strips.append((int(run[0]), y, int(run[-1] - run[0]) + 1, len(band)))
     return strips or [(0, 0, 1, 1)]

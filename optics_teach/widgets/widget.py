@@ -34,6 +34,10 @@ class Widget(ipywidgets.VBox):
     keyboard: tuple[str, ...] = ()  # the keys that `on_key` takes
     cursor = ""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.echoes: list[Callable[[], None]] = []  # each sets a control to its setting
+
     def open_on(self, picture: Picture, settings: list[str], *rows: ipywidgets.Widget) -> None:
         self.picture, self.viewer = picture, Viewer(picture)
         self._lock, self._depth = RLock(), 0  # JupyterLab may send events on another thread
@@ -87,8 +91,11 @@ class Widget(ipywidgets.VBox):
                 error = _explained(fault)
             finally:
                 self._depth -= 1
-                if self._depth == 0 and self.viewer.ratio:
-                    self._paint(event or {}, error)
+                if self._depth == 0:
+                    if self.viewer.ratio:
+                        self._paint(event or {}, error)
+                    for echo in self.echoes:  # after the frame, which must not wait for them
+                        echo()
 
     def _paint(self, event: dict[str, Any], error: str) -> None:
         reply = {"view": event.get("view"), "error": error}

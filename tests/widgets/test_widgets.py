@@ -203,3 +203,14 @@ def test_the_score_survives_a_look_at_the_walk(tmp_path):
     assert stepper.quiz.score == "Right first time: 1 of 1."
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         assert "B is core" in stepper.save(tmp_path / "a.svg", [6]).read_text("utf-8")
+
+
+def test_controls_follow_settings_and_a_refused_value_is_put_back():
+    explorer = ot.ReachabilityExplorer(ten(), cut=2)
+    (eps, min_pts, _), (_, cut, *_) = (row.children for row in explorer.children[:2])
+    explorer.eps, explorer.min_pts = 1.234, 33
+    assert (eps.value, min_pts.value, cut.value) == (1.234, 33, 1.234)
+    screen = Screen(explorer)
+    cut.value = 9
+    assert (cut.value, explorer.cut) == (1.234, 1.234)
+    assert "above the run's ε" in screen.frame["error"]
