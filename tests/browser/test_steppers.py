@@ -185,3 +185,14 @@ def test_predict_mode_played_with_mistakes(lab):
             expect(view.caption).to_contain_text(shown)
         expect(view.root.locator(".beside")).to_contain_text("Right first time: 3 of 11.")
         expect(view.root.locator(".beside")).to_contain_text("Twice: the other MinPts convention")
+
+
+def test_zooming_draws_the_picture_again(lab):
+    with lab.notebook(TEN + "w = ot.OpticsStepper(run, step=6); w") as notebook:
+        view = notebook.view()
+        screen = {"width": 1281, "height": 1000, "deviceScaleFactor": 1.5, "mobile": False}
+        devtools = view.page.context.new_cdp_session(view.page)
+        devtools.send("Emulation.setDeviceMetricsOverride", screen)
+        expect(view.canvas).to_have_attribute("width", "750")
+        view.hover("points", 2, 2)
+        expect(view.root.locator(".beside .hovered").first).to_have_text("(2, 2)")
