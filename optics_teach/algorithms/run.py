@@ -48,3 +48,9 @@ class Run:
         if whole_number(step, "step", least=0) > self.last_step:
             raise ValueError(f"step must be from 0 to {self.last_step}, not {step}.")
         return int(step)
+
+
+def check_run(run: Any, kinds: type[Run] | tuple[type[Run], ...], maker: str) -> None:
+    """Refuse what did not come from `maker`, such as the points in place of their run."""
+    if not isinstance(run, kinds):
+        raise ValueError(f"run must be the result of {maker}(...), not {run!r:.80}.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..algorithms.optics_run import OpticsRun, optics
+from ..algorithms.run import check_run
 from ..algorithms.words import count, number, row_of
 from .answers import as_list, matches, point_list, read_number, read_point
 from .exercise import NOT_ATTEMPTED, Feedback, is_blank
@@ -40,8 +41,7 @@ def check_order(
     >>> check_order(run, ["A", "B", "C"]).position
     1
     """
-    if not isinstance(run, OpticsRun):
-        raise ValueError(f"run must be the result of optics(...), not {run!r:.80}.")
+    check_run(run, OpticsRun, "optics")
     if is_blank([ordering, reachability_list, core_distance_list]):
         return Verdict(NOT_ATTEMPTED.heading, NOT_ATTEMPTED.message)
     if any(isinstance(x, set | dict) for x in (ordering, reachability_list, core_distance_list)):

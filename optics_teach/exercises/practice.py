@@ -11,6 +11,7 @@ from ..algorithms.dbscan_run import DbscanRun, dbscan
 from ..algorithms.limits import check_size
 from ..algorithms.optics_run import OpticsRun, optics
 from ..algorithms.points import Points
+from ..algorithms.run import check_run
 from ..algorithms.settings import whole_number
 from . import mistakes
 from .problems import CutProblem, DbscanProblem, DistancesProblem, Problem, WalkProblem
@@ -123,7 +124,6 @@ def homework(run: OpticsRun | DbscanRun) -> Any:
     >>> homework(optics({"A": 0, "B": 5, "C": 1}, min_pts=2)).check("A C B").ok
     True
     """
-    if not isinstance(run, OpticsRun | DbscanRun):
-        raise ValueError(f"run must be the result of optics(...) or dbscan(...), not {run!r:.80}.")
+    check_run(run, (OpticsRun, DbscanRun), "optics(...) or dbscan")
     check_size(len(run.points), HOMEWORK_POINTS, "A worked solution")
     return (WalkProblem if isinstance(run, OpticsRun) else DbscanProblem)(run, "Your homework")

@@ -33,6 +33,7 @@ class Bars:
 
     def __init__(self, n: int, top: float) -> None:
         self.n, self.top, self.infinity = n, top, 1.2 * top
+        self.highest = 1.04 * top  # where a clipped bar ends, and a dragged line stops
 
     def lay_out(self, ax: Axes, xlabel: str = "", ylabel: str = "reachability") -> None:
         artists.dress(ax, xlabel, ylabel)
@@ -77,7 +78,7 @@ class Bars:
 
     def _drawn(self, heights: Floats) -> Floats:
         """A bar of 0 is still a sliver, and a clipped one stops under its arrowhead."""
-        return np.where(heights > self.top, 1.04 * self.top, heights.clip(self.top / 100))
+        return np.where(heights > self.top, self.highest, heights.clip(self.top / 100))
 
     def draw(self, ax: Axes, heights: Floats, colours: Ints | None = None) -> None:
         """Solid bars from position 0 on, each in the colour of its cluster if there are any."""
@@ -112,7 +113,7 @@ class Bars:
 
     def height(self, value: float) -> float:
         """Where a value is drawn."""
-        return self.infinity if value == np.inf else min(value, 1.04 * self.top)
+        return self.infinity if value == np.inf else min(value, self.highest)
 
     def light(self, ax: Axes, first: int, last: int, colour: str = PURPLE) -> None:
         """A band behind some bars, wide enough to see even if they are thinner than a pixel."""

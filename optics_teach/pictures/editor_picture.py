@@ -14,6 +14,7 @@ from .plane import Plane, round_step
 from .sheet import Picture, Sheet
 
 BOARD = Points([(0.7, 0.7), (9.3, 9.3)])  # with its margin, an empty board shows 0 to 10
+EMPTY = "The board is empty. Click on it to add points."
 CURSOR = {"marker": "+", "color": style.RED, "ms": 20, "mew": 1.3, "zorder": 7}
 
 
@@ -86,7 +87,7 @@ class EditorPicture(Picture):
 
     def caption(self) -> str:
         if not self.run:
-            return f"The board is empty. Click on it to add points.\n{self.note}"
+            return f"{EMPTY}\n{self.note}"
         return f"OPTICS on {count(len(self.run.points), 'point')}, {self.run.density}.\n{self.note}"
 
     def below(self) -> list[Panel]:

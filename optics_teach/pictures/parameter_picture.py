@@ -28,7 +28,7 @@ def draw_k_distances(ax: Axes, scale: Bars, distances: Floats, density: Density)
     """`distances` come largest first."""
     name = f"distance to the {nth_nearest(density)}" if density.needed > 1 else "distance to itself"
     scale.lay_out(ax, "points, largest k-distance first", name)
-    heights = np.where(distances == np.inf, scale.infinity, distances.clip(0, 1.04 * scale.top))
+    heights = np.where(distances == np.inf, scale.infinity, distances.clip(0, scale.highest))
     dots = {"marker": "o", "ms": 4} if len(distances) <= 60 else {}
     curve = {"color": style.SLATE, "lw": 2, "clip_on": False} | dots
     artists.line(ax, np.c_[np.arange(len(distances)), heights], curve)

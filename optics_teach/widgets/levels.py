@@ -7,7 +7,7 @@ from ..pictures.sheet import Sheet
 
 def _allowed(height: float, bars: Bars) -> float:
     step = round_step(bars.top / 500)
-    return min(max(snapped(height, step), 0.0), snapped(bars.top * 1.04 - step / 2, step))
+    return min(max(snapped(height, step), 0.0), snapped(bars.highest - step / 2, step))
 
 
 def dragged(sheet: Sheet, bars: Bars, y: float) -> float:

@@ -56,7 +56,7 @@ class ParameterExplorer(Widget):
         picture.eps = self.eps
         if picture.measured.min_pts != self.min_pts:
             picture.measure(self._density())
-        elif 1.04 * picture.scale.top < self.eps < inf:
+        elif picture.scale.highest < self.eps < inf:
             picture.scale = k_distance_scale(picture.by_row, self.eps)
 
     def behind(self) -> bool:

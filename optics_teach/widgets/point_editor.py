@@ -14,7 +14,7 @@ from ..algorithms.points import Points, as_points
 from ..algorithms.settings import Density
 from ..data.files import PathLike, as_path
 from ..data.saving import as_csv, save_points
-from ..pictures.editor_picture import EditorPicture
+from ..pictures.editor_picture import EMPTY, EditorPicture
 from . import controls
 from .moving import moved
 from .settings import min_pts_setting
@@ -68,13 +68,15 @@ class PointEditor(Widget):
     @property
     def points(self) -> Points:
         if not self.picture.points:
-            raise ValueError("The board is empty. Click on it to add points.")
+            raise ValueError(EMPTY)
         return self.picture.points
 
     @property
     def run(self) -> OpticsRun:
         self.settle()
-        return self.picture.run or optics(self.points)  # the second explains that it is empty
+        if not self.picture.run:
+            raise ValueError(EMPTY)
+        return self.picture.run
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the drawing as a CSV file for `load_points`. Without `overwrite`, it replaces only

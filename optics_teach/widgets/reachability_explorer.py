@@ -122,7 +122,7 @@ class ReachabilityExplorer(Widget):
         if density != self._run.density:
             self._run = OpticsRun(run.points, density, run.prefer)
             self._check, picture.stretch, picture.bars = BorderCheck(self._run), None, self._scale()
-        elif 1.04 * picture.bars.top < self.cut < inf:
+        elif picture.bars.highest < self.cut < inf:
             picture.bars = self._scale()
         by_cut = self.mode == "cut"
         wanted = (self._run, self.cut) if by_cut else (self._run, self.xi, self.min_size)

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 
 from ..algorithms.limits import WIDGET_POINTS, check_size
-from ..algorithms.run import Run
+from ..algorithms.run import Run, check_run
 from ..pictures.page import Page
 from ..pictures.sheet import Picture, Sheet
 from .viewer import Viewer
@@ -20,8 +20,7 @@ LIVE = 2_000  # up to this many, new runs are made while a control is still movi
 
 
 def checked_run(run: Any, kind: type[Run], maker: str) -> Any:
-    if not isinstance(run, kind):
-        raise ValueError(f"run must be the result of {maker}(...), not {run!r:.80}.")
+    check_run(run, kind, maker)
     check_size(len(run.points), WIDGET_POINTS, "A widget")
     return run
 
