@@ -11,13 +11,13 @@ from typing import Any
 # Each name loads on first use, so that nobody waits for a library that they do not need.
 _HOMES = {
     "Points": "algorithms.points",
-    "optics": "algorithms.optics_run",
-    "dbscan": "algorithms.dbscan_run",
+    "optics": "algorithms.optics",
+    "dbscan": "algorithms.dbscan",
     "k_distances": "algorithms.parameters",
     "grid_search": "algorithms.parameters",
     "datasets": "data.datasets",
-    "load_points": "data.loading",
-    "save_points": "data.saving",
+    "load_points": "data.load_points",
+    "save_points": "data.save_points",
     "plot_points": "pictures.plots",
     "plot_reachability": "pictures.plots",
     "plot_k_distances": "pictures.plots",

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints
-from .dbscan_run import DbscanRun
-from .limits import progress
+from .checks import progress
+from .dbscan import DbscanRun
+from .distances import Space
 from .neighbours import nearest
 from .points import Points, as_points
-from .settings import Density
-from .space import Space
+from .run import Density
 
 if TYPE_CHECKING:
     from .table import Table
@@ -35,7 +35,10 @@ def core_distances(points: Points, needed: int) -> Floats:
     """By row, the distance to the `needed`-th nearest point, the point itself being the first."""
     if needed > len(points):
         return np.full(len(points), inf)
-    return np.concatenate([distances[:, 0] for _, distances, _ in nearest(points, [needed])])
+    cores = np.empty(len(points))
+    for rows, _, distances in nearest(points.space, needed):
+        cores[rows] = distances.max(axis=1)
+    return cores
 
 
 class Scores(NamedTuple):
@@ -61,7 +64,7 @@ def scores(points: Points, labels: Ints) -> Scores:
     if not isinstance(space, Space):  # Davies–Bouldin needs centres, and a table has none
         return Scores(float(silhouette), nan, sampled)
     # The score ignores position and size, but scikit-learn's rounding does not.
-    centred = space.positions[rows] - space.positions[rows].mean(axis=0)
+    centred = space.axes.T[rows] - space.axes.T[rows].mean(axis=0)
     davies_bouldin = davies_bouldin_score(centred / np.abs(centred).max(), labels)
     return Scores(float(silhouette), float(davies_bouldin), sampled)
 

@@ -2,27 +2,30 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from functools import cached_property
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from . import limits
 from .arrays import Floats, Ints, frozen
-from .coordinates import check_globe, symmetric, unpack
-from .space import DistanceTable, Space, Sphere
-from .words import count, listing
+from .checks import TABLE_POINTS, check_size, one_of
+from .coordinates import Unpacked, unpack, unpack_distances
+from .distances import METRICS, DistanceTable, Space
+from .formatting import count, listing
 
-METRICS = ("euclidean", "manhattan", "haversine")
+if TYPE_CHECKING:
+    from .table import Table
 
 
 class Points:
-    """Immutable points, from an array, a list, a DataFrame or a dict of names to coordinates.
+    """Immutable points, from an array, a list, a DataFrame, or a dict of points or of columns.
 
-    `metric` is "euclidean", "manhattan" or "haversine" (latitude then longitude, distances in km).
-    Left out, it is "euclidean", except that a copy of other `Points` keeps their metric.
+    `metric` is "euclidean", "manhattan", "chebyshev", "cosine" or "haversine" (latitude then
+    longitude, distances in km). Left out, it is "euclidean"; but columns that are called latitude
+    and longitude select "haversine", and a copy of other `Points` keeps their metric. `columns`
+    chooses the coordinates of a table, as in `load_points`.
 
     >>> points = Points({"A": (0, 0), "B": (3, 4)}, metric="manhattan")
     >>> points
@@ -32,47 +35,42 @@ class Points:
     """
 
     def __init__(
-        self, coordinates: Any, names: Iterable[Any] | None = None, metric: str | None = None
+        self,
+        coordinates: Any,
+        names: Iterable[Any] | None = None,
+        metric: str | None = None,
+        *,
+        columns: Iterable[str | int] | None = None,
     ) -> None:
-        if metric is not None and (not isinstance(metric, str) or metric not in METRICS):
-            raise ValueError(f"metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-        if isinstance(coordinates, Points):
-            if metric and coordinates.metric == "table":
+        if metric is not None:
+            one_of(metric, "metric", list(METRICS))
+        if isinstance(coordinates, Points) and columns is None:
+            other = coordinates
+            if metric and other.metric == "table":
                 raise ValueError("A table of distances has no coordinates. Leave out metric.")
-            array, own, columns = coordinates._array, coordinates.names, coordinates.columns
-            self._fill(
-                array, own if names is None else names, columns, metric or coordinates.metric
-            )
+            found = Unpacked(other._array, other.names, other.columns, metric or other.metric)
         else:
-            array, found, heads = unpack(coordinates, limits.RUN_POINTS, "A run")
-            self._fill(array, found if names is None else names, heads, metric or "euclidean")
+            found = unpack(coordinates, columns, metric)
+        names = found.names if names is None else names
+        self._fill(found.array, names, found.columns, found.metric or "euclidean")
 
     @staticmethod
     def from_distances(matrix: Any, names: Iterable[Any] | None = None) -> "Points":
-        """Points known only by a symmetric table of the distances between them.
+        """Points known only by a table of the distances between them: all of it, or one triangle.
 
-        >>> Points.from_distances([[0, 2], [2, 0]], names="AB").distance("A", "B")
-        2.0
+        >>> Points.from_distances([[0], [2, 0], [6, 5, 0]], names="ABC").distance("A", "C")
+        6.0
         """
-        array, found, heads = unpack(matrix, limits.TABLE_POINTS, "A table of distances")
-        if found and heads and found != heads and set(found) == set(heads):
-            array = array[:, [heads.index(name) for name in found]]
+        array, found = unpack_distances(matrix, len(names) if isinstance(names, Sized) else None)
         points = Points.__new__(Points)
-        points._fill(symmetric(array), (found or heads) if names is None else names, None, "table")
+        points._fill(array, found if names is None else names, None, "table")
         return points
 
     def _fill(self, array: Floats, names: Any, columns: Iterable[str] | None, metric: str) -> None:
         self._array, self._metric = frozen(array), metric
         self._names = None if names is None else _checked_names(names, len(array))
         self._columns = None if columns is None else tuple(columns)
-        self._space: Space | DistanceTable
-        if metric == "table":
-            self._space = DistanceTable(array)
-        elif metric == "haversine":
-            check_globe(array)
-            self._space = Sphere(array)
-        else:
-            self._space = Space(array, p=1 if metric == "manhattan" else 2)
+        self._space = DistanceTable(array) if metric == "table" else METRICS[metric](array)
 
     @property
     def names(self) -> tuple[str, ...] | None:
@@ -119,7 +117,25 @@ class Points:
 
     def distance(self, p: int | str, q: int | str) -> float:
         """The distance between two points, given as rows or as names."""
-        return float(self._space.distances([self.row(p)], [self.row(q)])[0, 0])
+        return float(self._space.distances_from(self.row(p))[self.row(q)])
+
+    def distances(self) -> "Table":
+        """The distance between every two points, as a DataFrame.
+
+        >>> Points({"A": (0, 0), "B": (3, 4)}, metric="chebyshev").distances()
+        chebyshev distance
+           A  B
+        A  0  4
+        B  4  0
+        """
+        from .table import Table
+
+        check_size(len(self), TABLE_POINTS, "A table of distances")
+        table = Table(self._space.distances(np.arange(len(self))), self._names, self._names)
+        return table if self._metric == "table" else table.titled(self._metric_in_words())
+
+    def _metric_in_words(self) -> str:
+        return f"{self._metric} distance" + (" in km" if self._metric == "haversine" else "")
 
     def standardized(self) -> Self:
         """The same points with each column at mean 0 and standard deviation 1.
@@ -167,7 +183,7 @@ class Points:
         else:
             text += f" in {count(self._array.shape[1], 'dimension')}"
             text += f" ({'; '.join(self._columns)})" if self._columns else ""
-            text += f", {self._metric} distance" + (" in km" if self._metric == "haversine" else "")
+            text += f", {self._metric_in_words()}"
         return text + (f": {listing(self._names, most=12)}" if self._names else "")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from .words import number
+from .formatting import number
 
 
 class Table(pd.DataFrame):

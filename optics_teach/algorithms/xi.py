@@ -1,16 +1,12 @@
 """Nested clusters, from the valleys of the reachability plot that have steep walls."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from .arrays import Floats, Ints, frozen
-from .settings import is_number, whole_number
-from .space import within
-from .words import count, typed
-
-if TYPE_CHECKING:
-    from .optics_run import OpticsRun
+from .checks import is_number, whole_number
+from .distances import within
+from .formatting import count, in_full
+from .run import Ordering
 
 Span = tuple[int, int]  # the first and the last position in the ordering
 FAR = 3  # an outlier's bar is over this many times every other bar of its valley
@@ -22,7 +18,7 @@ def checked_xi(xi: float) -> float:
     return float(xi)
 
 
-def checked_size(run: "OpticsRun", min_size: int | None) -> int:
+def checked_size(run: Ordering, min_size: int | None) -> int:
     if min_size is None:
         return max(len(run.points) // 10, run.density.needed, 2)
     return whole_number(min_size, "min_size", least=2)
@@ -32,7 +28,7 @@ class XiTree:
     """`spans` are the valleys, each after those inside it, and `depths` how deep each is nested.
     `leaves` are the spans with none inside; `labels` numbers them by row, and is −1 elsewhere."""
 
-    def __init__(self, run: "OpticsRun", xi: float, min_size: int | None) -> None:
+    def __init__(self, run: Ordering, xi: float, min_size: int | None) -> None:
         self.run, self.xi, self.min_size = run, checked_xi(xi), checked_size(run, min_size)
         trimmed = {_trimmed(span, run.reachability_list, self.min_size) for span in self._valleys()}
         depth = _nested([span for span in trimmed if span[1] - span[0] + 1 >= self.min_size])
@@ -65,8 +61,9 @@ class XiTree:
 
     def __repr__(self) -> str:
         lines = [
-            f"ξ = {typed(self.xi)}, min_size = {self.min_size}: {count(len(self.spans), 'valley')}"
-            f"; the leaves give {count(len(self.leaves), 'cluster')}, "
+            f"ξ = {in_full(self.xi)}, min_size = {self.min_size}: "
+            f"{count(len(self.spans), 'valley')}; the leaves give "
+            f"{count(len(self.leaves), 'cluster')}, "
             f"and {count(int(np.sum(self.labels < 0)), 'point')} in no leaf"
         ]
         label = {span: f", cluster {label}" for label, span in enumerate(self.leaves)}

@@ -2,15 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..algorithms.arrays import Floats, frozen
 from ..algorithms.points import Points
-
-if TYPE_CHECKING:
-    from .loaded import LoadedPoints
+from .load_points import LoadedPoints, load_points
 
 FOLDER = Path(__file__).parent
 
@@ -51,7 +48,7 @@ def three_blobs() -> Points:
     >>> three_blobs()
     300 points in 2 dimensions, euclidean distance
     """
-    return _blobs([(1, 1), (-1, -1), (1, -1)], [0.35] * 3, seed=1)
+    return _generated("three_blobs")
 
 
 def mixed_blobs() -> Points:
@@ -60,13 +57,12 @@ def mixed_blobs() -> Points:
     >>> len(mixed_blobs())
     300
     """
-    return _blobs([(1, 1), (-1, -1), (2, -2)], [0.35, 0.1, 0.8], seed=0)
+    return _generated("mixed_blobs")
 
 
-def _blobs(centres: list[tuple[int, int]], spreads: list[float], seed: int) -> Points:
-    from sklearn.datasets import make_blobs
-
-    return Points(make_blobs(300, centers=centres, cluster_std=spreads, random_state=seed)[0])
+def _generated(name: str) -> Points:
+    """These are files so that they need no scikit-learn. The tests hold their recipes."""
+    return Points(np.loadtxt(FOLDER / f"{name}.csv", delimiter=",", skiprows=1))
 
 
 def rings() -> Points:
@@ -75,9 +71,7 @@ def rings() -> Points:
     >>> len(rings())
     300
     """
-    from sklearn.datasets import make_circles
-
-    return Points(make_circles(300, shuffle=False, noise=0.1, factor=0.3, random_state=6)[0])
+    return _generated("rings")
 
 
 def moons() -> Points:
@@ -86,9 +80,7 @@ def moons() -> Points:
     >>> len(moons())
     300
     """
-    from sklearn.datasets import make_moons
-
-    return Points(make_moons(300, shuffle=False, noise=0.06, random_state=0)[0])
+    return _generated("moons")
 
 
 def nested() -> Points:
@@ -98,37 +90,26 @@ def nested() -> Points:
     >>> len(nested())
     400
     """
-    random = np.random.RandomState(19)  # the one generator whose stream numpy promises to keep
-    discs = [(1.9, 3.6, 0.4, 60), (4.1, 3.7, 0.4, 60), (3, 1.8, 0.4, 60)]
-    discs += [(3, 3, 2.5, 100), (9.5, 9.5, 4.5, 120)]
-    parts = []
-    for x, y, radius, size in discs:
-        angle, away = random.uniform(0, 2 * np.pi, size), radius * np.sqrt(random.rand(size))
-        parts.append(np.c_[x + away * np.cos(angle), y + away * np.sin(angle)])
-    return Points(np.vstack(parts).round(3))
+    return _generated("nested")
 
 
-def earthquakes() -> "LoadedPoints":
+def earthquakes() -> LoadedPoints:
     """The 1,707 events that the USGS listed from 31 January to 7 February 2018, 28 of them blasts.
     Distances are in km. `.table` also has each one's magnitude, kind and region. Public domain.
 
     >>> earthquakes().metric
     'haversine'
     """
-    from .loading import load_points
-
     return load_points(FOLDER / "earthquakes.csv")
 
 
-def penguins() -> "LoadedPoints":
+def penguins() -> LoadedPoints:
     """The bill depth and body mass of 342 Palmer penguins, measured by Kristen Gorman
     and the Palmer Station LTER. `.table` also has their species and two more measurements. CC0.
 
     >>> len(penguins())
     342
     """
-    from .loading import load_points
-
     return load_points(FOLDER / "penguins.csv", ["bill depth (mm)", "body mass (g)"])
 
 

@@ -1,74 +1,76 @@
 """From the text in a file's cells to numbers, whichever decimal mark it uses."""
 
 import re
+from collections.abc import Iterable
+from math import nan
 
-import pandas as pd
+from ..algorithms.columns import NUMERAL, is_missing
 
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—", "--", "?", "."}
-_GROUPED = r"\d{1,3}(?:[.,'’ \xa0\u202f]\d{3})+"
-NUMBER = re.compile(rf"[-+−]?(?:(?:{_GROUPED}|\d+)(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?°?")
+AFTER = r"°?(?:\s+#.*)?"  # a number may be followed by a degree sign, or by a comment
+NUMBER = re.compile(rf"\s*({NUMERAL}){AFTER}\s*")
 # 1,234 and 1.234 can each be read in two ways. Any other use of a mark shows what it is.
-UNCLEAR = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+UNCLEAR = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+# The last mark is the decimal one, unless it repeats, as in 1.234.567.
+DECIMAL_COMMA = re.compile(r"[^,]*,[^.,]*|[^,]*\.[^,]*\.[^,]*")
+
+
+class StoredNumber(str):
+    """A workbook's number, as text. The workbook knows its value, so it is never parsed."""
+
+    value: float
 
 
 def is_numeral(text: str) -> bool:
     return NUMBER.fullmatch(text) is not None
 
 
-def is_missing(text: str) -> bool:
-    return text.lower() in MISSING
-
-
-def mostly_numbers(cells: pd.Series) -> bool:
-    sample = [text for text in cells[cells != ""].head(500) if not is_missing(text)]
-    return 2 * sum(map(is_numeral, sample)) > len(sample)
-
-
-def decimal_mark(cells: pd.Series, separator: str) -> str:
-    """The decimal mark of these cells, whose index is their line numbers."""
-    if "," not in "".join(cells.tolist()):
+def decimal_mark(lines: list[int], columns: Iterable[list[str]], separator: str) -> str:
+    """The decimal mark of these columns, whose cells come from these lines."""
+    columns = list(columns)
+    if not any("," in "".join(cells) for cells in columns):
         return "."
-    marked = cells[cells.str.contains("[.,]") & cells.str.fullmatch(NUMBER.pattern)]
-    clear = marked[~marked.str.fullmatch(UNCLEAR)]
-    # The last mark is the decimal one, unless it repeats, as in 1,234,567.
-    comma = clear.str.contains(r"^[^,]*,[^.,]*$|^[^,]*\.[^,]*\.[^,]*$")
-    if comma.any() and not comma.all():
-        (line, first), (other, second) = (next(clear[side].items()) for side in (comma, ~comma))
+    first: dict[str, tuple[int, str]] = {}  # where each use of a mark is first seen
+    for cells in columns:
+        for line, cell in zip(lines, cells, strict=True):
+            match = None if isinstance(cell, StoredNumber) else NUMBER.fullmatch(cell)
+            if match and UNCLEAR.fullmatch(match[1]):
+                first.setdefault("unclear comma" if "," in match[1] else "unclear", (line, cell))
+            elif match and ("," in match[1] or "." in match[1]):
+                first.setdefault("," if DECIMAL_COMMA.fullmatch(match[1]) else ".", (line, cell))
+    if "," in first and "." in first:
         raise ValueError(
-            f"Line {line} has {first!r} with a decimal comma, but line {other} has {second!r} with "
-            "a decimal point. Use one or the other throughout."
+            "Line {} has {!r} with a decimal comma, but line {} has {!r} with a decimal point. "
+            "Use one or the other throughout.".format(*first[","], *first["."])
         )
-    if len(clear):
-        return "," if comma.any() else "."
-    commas = marked[marked.str.contains(",")]
-    if commas.empty:
-        return "."
+    if "." in first or "unclear comma" not in first or "," in first:
+        return "," if "," in first else "."
     if separator == ";":  # which is used because the comma is taken
         return ","
-    line, text = next(commas.items())
+    line, text = first["unclear comma"]
     raise ValueError(
         f"Line {line} has {text!r}, which could be {text.replace(',', '.')} or "
         f"{text.replace(',', '')}. Save the file with decimal points and no thousands separators."
     )
 
 
-def to_numbers(cells: pd.Series, mark: str, column: str) -> pd.Series:
+def to_numbers(lines: list[int], cells: list[str], mark: str, heading: str) -> list[float]:
     """Floats, with NaN where a value is missing. Other text is refused, with its line."""
-    grouping = re.escape(",.".replace(mark, "")) + "'’ \xa0\u202f"
+    grouping, point = ",.".replace(mark, "") + "'’ \xa0\u202f", re.escape(mark)
     whole = rf"\d+|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+"
-    point = re.escape(mark)
-    valid = re.compile(rf"[-+−]?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?°?")
-    plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(grouping.lstrip("\\") + "°"))
+    digits = rf"[-+−]?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+    valid = re.compile(rf"\s*({digits}){AFTER}\s*")
+    plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(grouping))
     values = []
-    for line, text in zip(cells.index, cells.tolist(), strict=True):
-        if valid.fullmatch(text):
-            values.append(float(text.translate(plain)))
-        elif is_missing(text):
-            values.append(float("nan"))
+    for line, cell in zip(lines, cells, strict=True):
+        if isinstance(cell, StoredNumber):
+            values.append(cell.value)
+        elif match := valid.fullmatch(cell):
+            values.append(float(match[1].translate(plain)))
+        elif is_missing(cell.strip().removeprefix("'")):  # an apostrophe marks a dash as text
+            values.append(nan)
         else:
-            garbled = "" if text.isascii() else ' If it looks garbled, pass encoding="utf-8".'
             raise ValueError(
-                f"Line {line} has {text!r:.40} in the column {column!r}, which is not a number. "
-                f"Correct it, or empty the cell to leave the row out.{garbled}"
+                f"Line {line} has {cell.strip()!r:.40} in the column {heading!r}, which is not a "
+                "plain number. Correct it, or empty the cell to leave the row out."
             )
-    return pd.Series(values, index=cells.index, dtype=float)
+    return values

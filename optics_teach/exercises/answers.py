@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from ..algorithms.checks import is_number
+from ..algorithms.formatting import coordinates
 from ..algorithms.points import Points
-from ..algorithms.settings import is_number
-from ..algorithms.words import coordinates
 
 UNDEFINED = ("∞", "inf", "infinity", "undefined", "none")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..algorithms.arrays import Ints
+from ..algorithms.formatting import listing
 from ..algorithms.points import Points
-from ..algorithms.words import listing
 from .answers import as_list, matches, nearly, point_list, read_number, read_point
 
 Judge = Callable[[Any], str | None]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..algorithms.optics_run import optics
-from ..algorithms.words import census
+from ..algorithms.formatting import clusters_and_noise
+from ..algorithms.optics import optics
 from ..data.datasets import nested
 from .answers import read_number
 from .exercise import Exercise
@@ -17,7 +17,7 @@ def _two_groups(answer: Any) -> str | None:
     if labels.min() == 0 and labels.max() == 1:
         return None
     way = "Raise" if labels.min() < 0 else "Lower"
-    return f"That cut gives {census(labels)}. {way} it."
+    return f"That cut gives {clusters_and_noise(labels)}. {way} it."
 
 
 two_groups = Exercise(

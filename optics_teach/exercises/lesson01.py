@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..algorithms.dbscan_run import dbscan
-from ..algorithms.relations import role
+from ..algorithms.dbscan import dbscan
+from ..algorithms.definitions import role
 from ..data.datasets import letters
 from .exercise import Exercise
 from .judges import a_choice, a_number, some_points

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.dbscan_run import dbscan
-from ..algorithms.optics_run import optics
-from ..algorithms.words import census
+from ..algorithms.dbscan import dbscan
+from ..algorithms.formatting import clusters_and_noise
+from ..algorithms.optics import optics
 from ..data.datasets import rings
 from .answers import read_number
 from .exercise import Exercise
@@ -36,10 +36,10 @@ def _two_rings(answer: Any) -> str | None:
     labels = dbscan(rings(), read_number(answer), min_pts=8).labels
     outer, inner = (set(ring[ring >= 0]) for ring in np.split(labels, 2))
     if outer & inner:
-        return f"That gives {census(labels)}: the rings have merged. Try a smaller ε."
+        return f"That gives {clusters_and_noise(labels)}: the rings have merged. Try a smaller ε."
     if len(outer) == len(inner) == 1 and np.mean(labels < 0) < 0.1:
         return None
-    return f"That gives {census(labels)}: the outer ring is not whole. Try a larger ε."
+    return f"That gives {clusters_and_noise(labels)}: the outer ring is not whole. Try a larger ε."
 
 
 two_rings = Exercise(

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..algorithms.optics_run import optics
-from ..algorithms.reach import Reach
+from ..algorithms.optics import optics
+from ..algorithms.reachability import Reach
 from ..data.datasets import eight_points
 from .answers import matches, read_number
 from .exercise import Exercise

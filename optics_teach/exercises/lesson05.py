@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..algorithms.optics_run import optics
+from ..algorithms.optics import optics
 from ..data.datasets import eight_points, ten_points
 from .answers import as_list, point_list, read_point
 from .exercise import Exercise, Feedback

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.optics_run import optics
-from ..algorithms.words import census
+from ..algorithms.formatting import clusters_and_noise
+from ..algorithms.optics import optics
 from ..data.datasets import eight_points, mixed_blobs
 from .answers import read_number
 from .exercise import Exercise
@@ -34,7 +34,9 @@ def _two_of_three(answer: Any) -> str | None:
     if large == 2 and noise >= 50:
         return None
     way = "Raise" if noise >= 50 else "Lower"
-    return f"That cut gives {census(labels)}, and {large} of 80 points or more. {way} it."
+    return (
+        f"That cut gives {clusters_and_noise(labels)}, and {large} of 80 points or more. {way} it."
+    )
 
 
 two_of_three = Exercise(

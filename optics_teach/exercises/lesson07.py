@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..algorithms.optics_run import optics
-from ..algorithms.words import count
+from ..algorithms.formatting import count
+from ..algorithms.optics import optics
 from ..data.datasets import nested
 from .exercise import Exercise
 from .judges import a_choice, a_number

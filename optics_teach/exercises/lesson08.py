@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.optics_run import optics
-from ..algorithms.settings import is_number
+from ..algorithms.checks import is_number
+from ..algorithms.optics import optics
 from ..data.datasets import mixed_blobs
 from ..pictures.plots import plot_reachability
 from . import mistakes, model_answers

@@ -11,14 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..algorithms.arrays import Floats
-from ..algorithms.narration import head_count, nth_nearest
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.optics_state import OpticsState
-from ..algorithms.optics_walk import core_distance
+from ..algorithms.distances import within
+from ..algorithms.formatting import agreeing, in_full, listing, nth_nearest, number, told_apart
+from ..algorithms.optics import OpticsRun, OpticsState
+from ..algorithms.optics_walk import core_distance, tied
 from ..algorithms.parameters import core_distances
-from ..algorithms.seeds import tied
-from ..algorithms.space import within
-from ..algorithms.words import agreeing, apart, listing, number, typed
 from .answers import matches, nearly
 
 OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
@@ -78,7 +75,7 @@ class Examiner:
         first = np.flatnonzero(tied(state.keys, best)).tolist()
         right = (
             f"{listing(first, name, 3)} {agreeing(first, 'was', 'were')} waiting in the queue "
-            f"with the key {apart(best, state.keys[q])[0]}."
+            f"with the key {told_apart(best, state.keys[q])[0]}."
         )
         by_hand = len(state.queue) <= BY_HAND
         mistakes = [
@@ -96,7 +93,8 @@ class Examiner:
         oldest = by_hand and all(self._entry(q) <= self._entry(r) for r in state.queue)
         if oldest and (reachability is None or matches(reachability, state.keys[q])):
             mistakes.insert(0, FIFO)
-        why = f"{name(q)} has the key {apart(state.keys[q], best)[0]}, which is not the smallest."
+        key = told_apart(state.keys[q], best)[0]
+        why = f"{name(q)} has the key {key}, which is not the smallest."
         return Fault(why, right, mistakes)
 
     def reachability(self, q: int, given: float) -> Fault | None:
@@ -114,11 +112,11 @@ class Examiner:
         right = f"No core point has made {name(q)} an offer, so it is undefined (∞)."
         if source >= 0:
             core, distance = self.run.core_distance[source], self.run.points.distance(source, q)
-            sum_ = f"max({number(core)}, {number(distance)}) = {apart(key, given)[0]}"
+            sum_ = f"max({number(core)}, {number(distance)}) = {told_apart(key, given)[0]}"
             right = f"The best offer to {name(q)} came from {name(source)}: {sum_}."
         mistakes = [mistake for mistake, key in self._keys(q).items() if matches(given, key)]
         rule = "An offer is max(the source's core distance, distance), and the smallest one stays."
-        why = f"The best offer to {name(q)} so far is not {typed(given)}."
+        why = f"The best offer to {name(q)} so far is not {in_full(given)}."
         return Fault(why, right, mistakes, nearly(given, key) or rule)
 
     def exposed(self) -> set[str]:
@@ -187,15 +185,17 @@ def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
         CONVENTION: core_distance(near, other_needed(run)),
         STRICT: inf if at_the_radius(run, core) else core,
         SKIPPED_REPEATS: core_distance(np.unique(near), needed),
-        BEYOND_EPS: core_distance(run.points.space.distances([p])[0], needed),
+        BEYOND_EPS: core_distance(run.points.space.distances_from(p), needed),
     }
-    right = f"{head_count(run, p)}, so it is not core, and its core distance is undefined (∞)."
+    right = f"{run.head_count(p)}, so it is not core, and its core distance is undefined (∞)."
     if core < inf:
         source = (
-            f"the distance to its {nth_nearest(run.density)}" if needed > 1 else "it needs no other"
+            f"the distance to its {nth_nearest(run.density.needed - 1)}"
+            if needed > 1
+            else "it needs no other"
         )
-        right = f"It is {apart(core, given)[0]}: {source}."
-    why = f"The core distance of {name} is not {typed(given)}. MinPts is {run.min_pts}, "
+        right = f"It is {told_apart(core, given)[0]}: {source}."
+    why = f"The core distance of {name} is not {in_full(given)}. MinPts is {run.min_pts}, "
     mistakes = [mistake for mistake, value in others.items() if matches(given, value)]
     rule = f"Sort the distances from {name} that are within ε, and count along them to MinPts."
     return Fault(f"{why}{run.density.convention}.", right, mistakes, nearly(given, core) or rule)

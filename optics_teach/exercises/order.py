@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..algorithms.optics_run import OpticsRun, optics
+from ..algorithms.formatting import count, number, row_of
+from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.run import check_run
-from ..algorithms.words import count, number, row_of
 from .answers import as_list, matches, point_list, read_number, read_point
 from .exercise import NOT_ATTEMPTED, Feedback, is_blank
 from .mistakes import Examiner, core_fault

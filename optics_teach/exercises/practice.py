@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.dbscan_run import DbscanRun, dbscan
-from ..algorithms.limits import check_size
-from ..algorithms.optics_run import OpticsRun, optics
+from ..algorithms.checks import check_size, whole_number
+from ..algorithms.dbscan import DbscanRun, dbscan
+from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points
 from ..algorithms.run import check_run
-from ..algorithms.settings import whole_number
 from . import mistakes
 from .problems import CutProblem, DbscanProblem, DistancesProblem, Problem, WalkProblem
 
@@ -69,7 +68,7 @@ def _dbscan(points: Points, settings: dict[str, Any], title: str) -> Problem | N
 def _distances(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
     """Each side of the max wins once, one pair is not symmetric, and one source is not core."""
     run = optics(points, **settings)
-    core, distances = run.core_distance, points.space.distances(slice(None))
+    core, distances = run.core_distance, points.space.distances(np.arange(len(run.points)))
     for p, q in permutations(range(len(points)), 2):
         if (
             distances[p, q] < core[p] < run.eps

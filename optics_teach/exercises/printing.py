@@ -8,8 +8,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ..algorithms.limits import EXPORT_FRAMES, progress
-from ..algorithms.settings import whole_number
+from ..algorithms.checks import EXPORT_FRAMES, progress, whole_number
 from ..data.files import PathLike, checked_target, writing
 from ..pictures.style import INK, SILVER
 from ..pictures.text import wrapped

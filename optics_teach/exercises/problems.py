@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..algorithms.arrays import Ints
-from ..algorithms.dbscan_run import DbscanRun
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.reach import Reach
-from ..algorithms.relations import role
-from ..algorithms.space import within
-from ..algorithms.words import coordinates, listing, number, typed
+from ..algorithms.dbscan import DbscanRun
+from ..algorithms.definitions import role
+from ..algorithms.distances import within
+from ..algorithms.formatting import coordinates, in_full, listing, number
+from ..algorithms.optics import OpticsRun
+from ..algorithms.reachability import Reach
 from ..pictures.plots import plot_points, plot_reachability
 from .answers import as_list, matches, nearly, read_number
 from .exercise import Feedback, judged
@@ -52,7 +52,11 @@ class Problem(ABC):
         places = [coordinates(place) for place in np.asarray(points)]
         named = [self.name(row) + f"\xa0{at}" for row, at in enumerate(places)]
         listed = listing(places if points.names == tuple(places) else named, most=30)
-        distance = {"manhattan": "Manhattan distance, |Δx| + |Δy|"}.get(points.metric)
+        distance = {
+            "manhattan": "Manhattan distance, |Δx| + |Δy|",
+            "chebyshev": "Chebyshev distance, the larger of |Δx| and |Δy|",
+            "cosine": "cosine distance, 1 − the cosine of the angle at the origin",
+        }.get(points.metric)
         return (
             f"The points are {listed}.\nUse {distance or f'{points.metric.title()} distance'}. "
             f"{settings}"
@@ -288,7 +292,7 @@ class CutProblem(Problem):
 
     def task(self) -> str:
         return (
-            f"Cut the plot at {typed(self.cut)}. What are the clusters? Any other point is noise."
+            f"Cut the plot at {in_full(self.cut)}. What are the clusters? Any other point is noise."
         )
 
     def check(self, clusters: Any = ...) -> Feedback:

@@ -5,8 +5,8 @@ from math import inf
 
 import numpy as np
 
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.words import number
+from ..algorithms.formatting import number
+from ..algorithms.optics import OpticsRun
 from .answers import read_number, read_point
 from .exercise import Feedback
 from .mistakes import Examiner, Fault, core_fault

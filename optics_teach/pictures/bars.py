@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from ..algorithms.arrays import Floats, Ints
-from ..algorithms.words import typed
+from ..algorithms.formatting import in_full
 from ..algorithms.xi import XiTree
 from . import artists
 from .clusters import largest
@@ -137,7 +137,7 @@ class Bars:
         """A horizontal line, such as the cut, with its value."""
         y, (left, right) = min(value, self.infinity), ax.get_xlim()
         artists.line(ax, [(left, y), (right, y)], EPS_LINE | {"lw": 1.6, "clip_on": False})
-        text = f"{name} = {typed(value)}"
+        text = f"{name} = {in_full(value)}"
         across, up = (np.array([width(text, bold=True) + 8, 8]) / artists.scale(ax)).tolist()
         middle = y + 1.2 * up
         x, ys = (right - across, right), (middle - up, middle + up)

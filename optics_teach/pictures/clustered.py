@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Ints
-from ..algorithms.extraction import BorderCheck
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.space import within
-from ..algorithms.words import census, count, typed
+from ..algorithms.cut import BorderCheck, cut
+from ..algorithms.distances import within
+from ..algorithms.formatting import clusters_and_noise, count, in_full
+from ..algorithms.optics import OpticsRun
+from ..algorithms.run import Ordering
 from ..algorithms.xi import XiTree
 from . import artists, style
 from .bars import Bars, draw_brackets
@@ -24,7 +25,7 @@ class Clustered:
 
     key: artists.Key
 
-    def __init__(self, run: OpticsRun, labels: Ints, colours_before: Ints | None) -> None:
+    def __init__(self, run: Ordering, labels: Ints, colours_before: Ints | None) -> None:
         self.run, self.labels = run, labels
         self.colours = plain_colours(labels)
         if colours_before is not None:
@@ -43,7 +44,7 @@ class ByCut(Clustered):
     key = [*ROLES, DIFFERS]
 
     def __init__(self, check: BorderCheck, eps: float, colours_before: Ints | None = None) -> None:
-        super().__init__(check.run, check.run.cut(eps), colours_before)
+        super().__init__(check.run, cut(check.run, eps), colours_before)
         self.eps, self.differs = float(eps), check.differing(eps)
 
     def draw_points(self, ax: Axes, plane: Plane, numbered: bool = True) -> None:
@@ -58,7 +59,7 @@ class ByCut(Clustered):
 
     def __str__(self) -> str:
         differ = int(self.differs.sum())
-        return f"The cut at {typed(self.eps)} gives {census(self.labels)}. " + (
+        return f"The cut at {in_full(self.eps)} gives {clusters_and_noise(self.labels)}. " + (
             f"DBSCAN at that ε differs on {count(differ, 'border point')}."
             if differ
             else "DBSCAN at that ε finds the same."

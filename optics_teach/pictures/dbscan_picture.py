@@ -3,10 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..algorithms.dbscan_run import DbscanRun
-from ..algorithms.dbscan_state import DbscanState
-from ..algorithms.dbscan_walk import UNSEEN
-from ..algorithms.words import number
+from ..algorithms.dbscan import UNSEEN, DbscanRun, DbscanState
+from ..algorithms.formatting import number
 from . import style
 from .clusters import ROLES, draw_clusters
 from .optics_picture import ARROWS

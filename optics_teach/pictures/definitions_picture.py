@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ..algorithms.dbscan_run import DbscanRun
-from ..algorithms.relations import DEFINITIONS, Finding
+from ..algorithms.dbscan import DbscanRun
+from ..algorithms.definitions import DEFINITIONS, Finding
 from . import style
 from .clusters import ROLES, draw_clusters
 from .pair_picture import PairPicture

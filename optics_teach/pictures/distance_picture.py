@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from math import inf
 
-from ..algorithms.reach import Reach
-from ..algorithms.space import within
-from ..algorithms.words import number
+from ..algorithms.distances import within
+from ..algorithms.formatting import number
+from ..algorithms.reachability import Reach
 from . import style
 from .pair_picture import PairPicture
 from .panels import Cell, Panel, cells, prose, window

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ..algorithms.optics_run import OpticsRun
+from ..algorithms.formatting import coordinates, count, number
+from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points
-from ..algorithms.words import coordinates, count, number
 from . import artists, style
 from .bars import Bars, ceiling
 from .panels import Cell, Panel

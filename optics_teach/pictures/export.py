@@ -10,8 +10,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.colors import to_rgb, to_rgba_array
 from PIL import Image
 
-from ..algorithms.limits import EXPORT_FRAMES, progress
-from ..algorithms.settings import is_number
+from ..algorithms.checks import EXPORT_FRAMES, is_number, progress
 from ..data.files import PathLike, checked_target, writing
 from . import style
 from .page import Page

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Floats
-from ..algorithms.space import EARTH_RADIUS
+from ..algorithms.distances import EARTH_RADIUS
 from ..data.datasets import coastline
 from .artists import line
 

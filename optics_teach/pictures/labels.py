@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Floats
+from ..algorithms.formatting import listing
 from ..algorithms.points import Points
-from ..algorithms.words import listing
 from . import artists
 from .style import LEADER, cluster_colour
 from .text import drawn_name, shortened, width, write

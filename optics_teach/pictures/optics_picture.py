@@ -6,9 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Ints
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.optics_state import OpticsState
-from ..algorithms.words import apart, number
+from ..algorithms.formatting import number, told_apart
+from ..algorithms.optics import OpticsRun, OpticsState
 from . import artists, style
 from .bars import Bars, ceiling
 from .labels import FEW
@@ -138,7 +137,7 @@ class OpticsPicture(StepPicture):
             for found in np.flatnonzero(offers.rows == q).tolist():
                 offer = offers.offer(found)
                 was = (
-                    f" from {apart(offer.old_key, offer.offer)[0]}"
+                    f" from {told_apart(offer.old_key, offer.offer)[0]}"
                     if offer.outcome == "lowered"
                     else ""
                 )

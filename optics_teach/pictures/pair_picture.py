@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..algorithms.formatting import coordinates
 from ..algorithms.points import Points
-from ..algorithms.words import coordinates
 from . import style
 from .panels import Cell, Panel
 from .plane import Plane

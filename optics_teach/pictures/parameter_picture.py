@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Floats
-from ..algorithms.dbscan_run import DbscanRun
-from ..algorithms.narration import nth_nearest
+from ..algorithms.dbscan import DbscanRun
+from ..algorithms.formatting import clusters_and_noise, nth_nearest, number
 from ..algorithms.parameters import SAMPLE, Scores, core_distances
-from ..algorithms.settings import Density
-from ..algorithms.words import census, number
+from ..algorithms.run import Density
 from . import artists, style
 from .bars import Bars, ceiling
 from .clusters import ROLES, draw_clusters, inherited_colours, plain_colours
@@ -26,7 +25,11 @@ def k_distance_scale(distances: Floats, eps: float) -> Bars:
 
 def draw_k_distances(ax: Axes, scale: Bars, distances: Floats, density: Density) -> None:
     """`distances` come largest first."""
-    name = f"distance to the {nth_nearest(density)}" if density.needed > 1 else "distance to itself"
+    name = (
+        f"distance to the {nth_nearest(density.needed - 1)}"
+        if density.needed > 1
+        else "distance to itself"
+    )
     scale.lay_out(ax, "points, largest k-distance first", name)
     heights = np.where(distances == np.inf, scale.infinity, distances.clip(0, scale.highest))
     dots = {"marker": "o", "ms": 4} if len(distances) <= 60 else {}
@@ -77,7 +80,7 @@ class ParameterPicture(Picture):
 
     def caption(self) -> str:
         return (
-            f"{self.run.density}: {census(self.run.labels)}.\n"
+            f"{self.run.density}: {clusters_and_noise(self.run.labels)}.\n"
             "Drag the ε line. The points whose k-distance is on or under it are core."
         )
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +18,10 @@ from .text import drawable
 
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
 CIRCLE = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
-DIAMOND = CIRCLE[::24]
+SHAPES: dict[str, Any] = {
+    "manhattan": CIRCLE[::24],
+    "chebyshev": np.sign(CIRCLE[[12, 36, 60, 84, 12]]),
+}
 
 
 def round_step(least: float) -> float:
@@ -108,9 +112,17 @@ class Plane:
         if self.on_globe:
             artists.line(ax, globe.circle(self.xy[row], radius), style)
             return
-        if radius > 100 * self.extent.max():  # far out of sight, and slow to dash
+        if (
+            self.points.metric != "cosine" and radius > 100 * self.extent.max()
+        ):  # far out of sight, and slow to dash
             return
-        edge = self.xy[row] + radius * (DIAMOND if self.points.metric == "manhattan" else CIRCLE)
+        edge = self.xy[row] + radius * np.asarray(SHAPES.get(self.points.metric, CIRCLE))
+        if self.points.metric == "cosine":  # a wedge from the origin
+            if radius >= 2:
+                return
+            angles = np.arctan2(*self.xy[row][::-1]) + np.arccos(1 - radius) * np.linspace(-1, 1)
+            far = 3 * (np.abs(self.xy).max() + self.extent.max())
+            edge = np.vstack([(0, 0), far * np.c_[np.cos(angles), np.sin(angles)], (0, 0)])
         if fill:
             artists.area(ax, edge, facecolor=fill, alpha=0.08, zorder=1)
         artists.line(ax, edge, style)

@@ -7,15 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Floats
-from ..algorithms.dbscan_run import DbscanRun
-from ..algorithms.dbscan_state import DbscanState
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.optics_state import OpticsState
+from ..algorithms.checks import is_number
+from ..algorithms.dbscan import DbscanRun, DbscanState
+from ..algorithms.formatting import in_full
+from ..algorithms.optics import OpticsRun, OpticsState
 from ..algorithms.parameters import k_distances
 from ..algorithms.points import as_points, checked_labels
-from ..algorithms.run import Run
-from ..algorithms.settings import Density, is_number
-from ..algorithms.words import typed
+from ..algorithms.run import Density, Run
 from . import artists, dbscan_picture, optics_picture, style
 from .bars import Bars, ceiling
 from .clustered import ByCut, ByXi, clustered, make_room_for_brackets
@@ -79,9 +77,9 @@ def plot_points(
         plane.label(ax)
     note = f"{run.density}" if run else ""
     if isinstance(clusters, ByCut):
-        note = f"cut at {typed(clusters.eps)}\n{note}"
+        note = f"cut at {in_full(clusters.eps)}\n{note}"
     elif isinstance(clusters, ByXi):
-        note = f"ξ = {typed(clusters.tree.xi)}, min_size = {clusters.tree.min_size}\n{note}"
+        note = f"ξ = {in_full(clusters.tree.xi)}, min_size = {clusters.tree.min_size}\n{note}"
     return _finish(ax, note, key)
 
 

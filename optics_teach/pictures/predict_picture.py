@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..algorithms.arrays import Floats, Ints
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.seeds import tied
-from ..algorithms.words import digits_apart, number
+from ..algorithms.formatting import digits_apart, number
+from ..algorithms.optics import OpticsRun
+from ..algorithms.optics_walk import tied
 from .optics_picture import OpticsPicture
 from .panels import Cell, Panel, cells, prose
 
@@ -49,7 +49,7 @@ class PredictPicture(OpticsPicture):
         points, p = self.run.points, self.state.current
         if p is None:
             return Panel("Distances", [], 10, [1])
-        distances = points.space.distances([p])[0]
+        distances = points.space.distances_from(p)
         nearest = np.argsort(distances, kind="stable")
         return self._columns(
             f"Distances from {points.name(p)}", nearest[nearest != p], distances, 0, 10

@@ -20,6 +20,8 @@ def project(points: Points) -> Floats:
         real = values > 1e-9 * values.max()
         xy = (products @ vectors[:, real] / np.sqrt(values[real]))[:, ::-1][:, :2]
     else:  # the two principal components
+        if points.metric == "cosine":  # only the directions count
+            array = array / np.linalg.norm(array, axis=1, keepdims=True)
         centred = array - array.mean(axis=0)
         xy = centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
     xy = np.pad(xy, ((0, 0), (0, 2 - xy.shape[1])))

@@ -5,8 +5,8 @@ from math import inf
 
 import numpy as np
 
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.words import count, number
+from ..algorithms.formatting import count, number
+from ..algorithms.run import Ordering
 from . import artists, style
 from .bars import Bars, bracket_levels
 from .clustered import STRIP, ByCut, ByXi, make_room_for_brackets
@@ -26,7 +26,7 @@ class ReachabilityPicture(Picture):
     bars: Bars
     clusters: ByCut | ByXi
 
-    def __init__(self, run: OpticsRun) -> None:
+    def __init__(self, run: Ordering) -> None:
         self.plane = Plane(run.points)
         self.wide = self.plane.on_globe and self.plane.extent[0] > 1.6 * self.plane.extent[1]
         self.size = (830, 440 if self.wide else 400)
@@ -34,7 +34,7 @@ class ReachabilityPicture(Picture):
         self.stretch: tuple[int, int] | None = None  # the selected positions
 
     @property
-    def run(self) -> OpticsRun:
+    def run(self) -> Ordering:
         return self.clusters.run
 
     def backdrop(self) -> Hashable:

@@ -7,8 +7,8 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
+from ..algorithms.formatting import in_full
 from ..algorithms.points import Points
-from ..algorithms.words import typed
 from ..pictures.plane import Plane, round_step, snapped
 from .widget import Widget
 
@@ -60,7 +60,7 @@ def slider(
     def show(value: float) -> None:
         if value not in stops or len(control.options) != len(stops):
             stops.add(value)
-            control.options = [(typed(float(f"{stop:.5g}")), stop) for stop in sorted(stops)]
+            control.options = [(in_full(float(f"{stop:.5g}")), stop) for stop in sorted(stops)]
         control.value = value
 
     return tie(widget, setting, control, show)

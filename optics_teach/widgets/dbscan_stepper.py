@@ -1,6 +1,6 @@
 """Stepping through DBSCAN."""
 
-from ..algorithms.dbscan_run import DbscanRun
+from ..algorithms.dbscan import DbscanRun
 from ..pictures.dbscan_picture import DbscanPicture
 from .stepper import Stepper
 from .widget import checked_run

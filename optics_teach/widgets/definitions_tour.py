@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ..algorithms.dbscan_run import DbscanRun, dbscan
-from ..algorithms.relations import DEFINITIONS
+from ..algorithms.dbscan import DbscanRun, dbscan
+from ..algorithms.definitions import DEFINITIONS
 from ..data import datasets
 from ..pictures.definitions_picture import DefinitionsPicture, verdict
 from . import controls
 from .pair_widget import PairWidget
-from .settings import one_of, point_setting
+from .settings import choice_setting, point_setting
 from .widget import checked_run
 
 STAGES = [definition.short for definition in DEFINITIONS]
@@ -26,7 +26,7 @@ class DefinitionsTour(PairWidget):
     ['B', 'D', 'E', 'F']
     """
 
-    stage = one_of("stage", STAGES)
+    stage = choice_setting("stage", STAGES)
     p, q = point_setting(), point_setting()
     picture: DefinitionsPicture
 

@@ -1,7 +1,7 @@
 """Core distance and reachability, by hand."""
 
-from ..algorithms.optics_run import OpticsRun, optics
-from ..algorithms.reach import Reach
+from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.reachability import Reach
 from ..pictures.distance_picture import DistancePicture
 from .pair_widget import PairWidget
 from .settings import point_setting

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..algorithms.formatting import coordinates
 from ..algorithms.points import Points
-from ..algorithms.words import coordinates
 
 
 def moved(points: Points, row: int, place: list[float]) -> Points:

@@ -4,14 +4,14 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from traitlets import Bool
 
-from ..algorithms.optics_run import OpticsRun
+from ..algorithms.optics import OpticsRun
 from ..exercises.exercise import Feedback
 from ..exercises.quiz import Quiz
 from ..pictures.optics_picture import OpticsPicture
 from ..pictures.predict_picture import PredictPicture
 from . import controls
+from .settings import switch_setting
 from .stepper import Stepper
 from .widget import ARROWS, checked_run
 
@@ -28,7 +28,7 @@ class OpticsStepper(Stepper):
     [(1, 1.0), (2, 3.0)]
     """
 
-    predict = Bool(False)
+    predict = switch_setting("predict")
     picture: OpticsPicture
     draws = OpticsPicture
 

@@ -5,8 +5,7 @@ from typing import Any
 import ipywidgets
 
 from ..algorithms.points import Points
-from ..algorithms.run import Run
-from ..algorithms.settings import Density
+from ..algorithms.run import Density, Run
 from ..pictures.pair_picture import PairPicture
 from . import controls
 from .moving import moved

@@ -4,9 +4,9 @@ from math import inf
 
 import numpy as np
 
-from ..algorithms.dbscan_run import DbscanRun
+from ..algorithms.dbscan import DbscanRun
 from ..algorithms.parameters import Scores, scores
-from ..algorithms.settings import Density
+from ..algorithms.run import Density
 from ..pictures.parameter_picture import ParameterPicture, k_distance_scale
 from . import controls, levels
 from .settings import eps_setting, min_pts_setting

@@ -8,12 +8,12 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from ..algorithms.limits import WIDGET_POINTS, check_size
-from ..algorithms.optics_run import OpticsRun, optics
+from ..algorithms.checks import WIDGET_POINTS, check_size
+from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points, as_points
-from ..algorithms.settings import Density
+from ..algorithms.run import Density
 from ..data.files import PathLike, as_path
-from ..data.saving import as_csv, save_points
+from ..data.save_points import as_csv, save_points
 from ..pictures.editor_picture import EMPTY, EditorPicture
 from . import controls
 from .moving import moved
@@ -85,7 +85,9 @@ class PointEditor(Widget):
             points, target = self.points, as_path(path)
             if target.is_file() and not overwrite:
                 versions = (self._saved.get(target.resolve()), self._start)
-                if target.read_bytes() not in [as_csv(known) for known in versions if known]:
+                if target.read_bytes().splitlines() not in [
+                    as_csv(known).splitlines() for known in versions if known
+                ]:
                     raise ValueError(
                         f"{target.name!r} already exists, and was left as it is. Choose another "
                         f"name, or replace it from Python: .save({str(path)!r}, overwrite=True)."

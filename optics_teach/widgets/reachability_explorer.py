@@ -4,19 +4,18 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from traitlets import Bool
 
 from ..algorithms.arrays import Ints
-from ..algorithms.extraction import BorderCheck, checked_cut
-from ..algorithms.optics_run import OpticsRun
-from ..algorithms.settings import Density
+from ..algorithms.cut import BorderCheck, checked_cut
+from ..algorithms.optics import OpticsRun
+from ..algorithms.run import Density
 from ..algorithms.xi import XiTree, checked_size, checked_xi
 from ..pictures.bars import Bars, ceiling
 from ..pictures.clustered import ByCut, ByXi
 from ..pictures.plane import round_step, snapped
 from ..pictures.reachability_picture import ReachabilityPicture
 from . import controls, levels
-from .settings import Setting, eps_setting, min_pts_setting, one_of
+from .settings import Setting, choice_setting, eps_setting, min_pts_setting, switch_setting
 from .widget import ARROWS, LIVE, Widget, checked_run
 
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
@@ -38,12 +37,12 @@ class ReachabilityExplorer(Widget):
     [0, 0, 0, 0, -1]
     """
 
-    mode = one_of("mode", ["cut", "xi"])
+    mode = choice_setting("mode", ["cut", "xi"])
     cut = Setting(lambda self, value: checked_cut(self.eps, value))
     xi = Setting(lambda _, value: checked_xi(value))
     min_size = Setting(lambda self, value: checked_size(self._run, value))
     eps, min_pts = eps_setting(), min_pts_setting()
-    links = Bool(False)
+    links = switch_setting("links")
     picture: ReachabilityPicture
     keyboard = (*ARROWS, "Escape")
 

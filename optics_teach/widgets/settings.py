@@ -5,7 +5,7 @@ from typing import Any
 
 from traitlets import TraitType
 
-from ..algorithms.settings import radius, whole_number
+from ..algorithms.checks import one_of, radius, true_or_false, whole_number
 
 
 class Setting(TraitType[Any, Any]):
@@ -32,12 +32,9 @@ def point_setting() -> Setting:
     return Setting(lambda widget, value: widget.points.row(value))
 
 
-def one_of(name: str, options: list[str]) -> Setting:
-    def check(_: Any, value: Any) -> str:
-        if value not in options:
-            raise ValueError(
-                f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}."
-            )
-        return value
+def choice_setting(name: str, options: list[str]) -> Setting:
+    return Setting(lambda _, value: one_of(value, name, options))
 
-    return Setting(check)
+
+def switch_setting(name: str) -> Setting:
+    return Setting(lambda _, value: true_or_false(value, name))

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets
 
-from ..algorithms.limits import WIDGET_POINTS, check_size
+from ..algorithms.checks import WIDGET_POINTS, check_size
 from ..algorithms.run import Run, check_run
 from ..pictures.page import Page
 from ..pictures.sheet import Picture, Sheet

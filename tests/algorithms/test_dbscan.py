@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import shortest_path
 from sklearn.cluster import DBSCAN
 
 import optics_teach as ot
-from optics_teach.algorithms.relations import DEFINITIONS
+from optics_teach.algorithms.definitions import DEFINITIONS
 from tests.support import blobs, runs, same_groups, table_of
 
 

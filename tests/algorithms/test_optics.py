@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import OPTICS
 
 import optics_teach as ot
-from optics_teach.algorithms import dbscan_walk, optics_walk, seeds
+from optics_teach.algorithms import dbscan, optics_walk
 from tests.support import blobs, eight, inf, on_paper, runs, table_of, ten
 
 
@@ -34,7 +34,7 @@ def test_the_circulating_table_comes_out_at_a_smaller_radius(eps):
     assert ten().cut(eps).tolist() == [0] * 4 + [1] * 4 + [-1] * 2
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
 @pytest.mark.parametrize(("dimensions", "eps"), [(1, 0.05), (2, 0.4), (2, 3), (3, inf), (8, 6)])
 def test_equals_scikit_learn(metric, dimensions, eps):
     array = blobs(300, dimensions)
@@ -92,8 +92,8 @@ def test_a_folded_queue_and_the_tree_change_nothing(eps, monkeypatch):
     points = ot.Points(blobs(4_300).round(2))
     run = ot.optics(points, eps, 5, prefer=range(4_299, 0, -3))
     queues = run.table()["queue after"][::500].tolist() if eps < 1 else None
-    monkeypatch.setattr(seeds, "ONE_LINE", 5_000)
-    table = ot.Points.from_distances(points.space.distances(slice(None)))
+    monkeypatch.setattr(optics_walk.FoldedKeys, "FROM", 5_000)
+    table = ot.Points.from_distances(points.distances())
     plain = ot.optics(table, eps, 5, prefer=range(4_299, 0, -3))
     assert np.array_equal(run.ordering, plain.ordering)
     assert np.array_equal(run.reachability, plain.reachability)
@@ -150,6 +150,6 @@ def test_memory_is_linear_when_all_are_neighbours(algorithm, array):
     assert peak < 3_000**2 * 8 / 8  # an eighth of a table of distances
 
 
-@pytest.mark.parametrize("module", [optics_walk, dbscan_walk])
+@pytest.mark.parametrize("module", [optics_walk, dbscan])
 def test_a_walk_is_short_enough_to_read(module):
-    assert len(inspect.getsource(module).splitlines()) < 100
+    assert len(inspect.getsource(module.walk).splitlines()) < 25

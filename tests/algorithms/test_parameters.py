@@ -17,7 +17,7 @@ def test_k_distances_equal_scikit_learn():
 @given(runs())
 def test_k_distances_are_core_distances_with_no_radius(run):
     cores = ot.optics(run.points, min_pts=run.density.needed).core_distance
-    table = ot.Points.from_distances(run.points.space.distances(slice(None)))
+    table = ot.Points.from_distances(run.points.distances())
     for points in (run.points, table):
         found = ot.k_distances(points, run.min_pts, count_self=run.count_self)
         assert found.tolist() == sorted(cores, reverse=True)
@@ -44,3 +44,25 @@ def test_scores_do_not_depend_on_the_units():
 def test_a_sample_is_labelled_as_one():
     assert "sample of 2,000" in repr(ot.grid_search(blobs(2_500), 0.3))
     assert "sample" not in repr(ot.grid_search(blobs(200), 0.3))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", "haversine"])
+@pytest.mark.parametrize("min_pts", [1, 4, 70])
+def test_the_searches_equal_measuring_every_pair(metric, min_pts):
+    """Large enough for the k-d tree and for many blocks, and full of duplicates."""
+    points = ot.Points(blobs(2_100).round(1) + 0.05, metric=metric)
+    table = np.asarray(points.distances())
+    expected = np.sort(table)[:, min_pts - 1]
+    np.testing.assert_allclose(ot.k_distances(points, min_pts), np.sort(expected)[::-1], 1e-12)
+    eps = np.quantile(expected, 0.7)
+    plain = ot.dbscan(ot.Points.from_distances(table), eps, min_pts)
+    assert np.array_equal(ot.dbscan(points, eps, min_pts).ordering, plain.ordering)
+
+
+def test_the_tree_is_given_few_duplicates(monkeypatch):
+    from scipy import spatial
+
+    sizes, tree = [], spatial.KDTree
+    monkeypatch.setattr(spatial, "KDTree", lambda data: sizes.append(len(data)) or tree(data))
+    assert ot.k_distances(np.r_[np.zeros(40_000), 3], 5)[:2].tolist() == [3, 0]
+    assert sizes == [6]

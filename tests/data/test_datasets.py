@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.datasets import make_blobs, make_circles, make_moons
 
 import optics_teach as ot
 from tests.support import same_groups
@@ -68,3 +69,30 @@ def test_the_real_data():
         "Gentoo": 123,
         "Chinstrap": 68,
     }
+
+
+def discs():
+    random, parts = np.random.RandomState(19), []
+    knots = [(1.9, 3.6, 0.4, 60), (4.1, 3.7, 0.4, 60), (3, 1.8, 0.4, 60)]
+    for x, y, radius, size in [*knots, (3, 3, 2.5, 100), (9.5, 9.5, 4.5, 120)]:
+        angle, away = random.uniform(0, 2 * np.pi, size), radius * np.sqrt(random.rand(size))
+        parts.append(np.c_[x + away * np.cos(angle), y + away * np.sin(angle)])
+    return np.vstack(parts).round(3)
+
+
+RECIPES = {
+    "three_blobs": make_blobs(
+        300, centers=[(1, 1), (-1, -1), (1, -1)], cluster_std=0.35, random_state=1
+    )[0],
+    "mixed_blobs": make_blobs(
+        300, centers=[(1, 1), (-1, -1), (2, -2)], cluster_std=[0.35, 0.1, 0.8], random_state=0
+    )[0],
+    "rings": make_circles(300, shuffle=False, noise=0.1, factor=0.3, random_state=6)[0],
+    "moons": make_moons(300, shuffle=False, noise=0.06, random_state=0)[0],
+    "nested": discs(),
+}
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_generated_file_holds_the_numbers_of_its_recipe(name):
+    np.testing.assert_allclose(getattr(ot.datasets, name)(), RECIPES[name], rtol=0, atol=1e-14)

@@ -15,15 +15,6 @@ CLEAN = "name,x,y\nZürich,1.5,-2\nSão Paulo,30.25,4\nKöln,-5,6.125\n"
 FRAME = pd.read_csv(StringIO(CLEAN))
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(content, *arguments, name="points.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return ot.load_points(tmp_path / name, *arguments, **options)
-
-    return load
-
-
 NAMED = {
     "clean": CLEAN,
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -38,7 +29,7 @@ NAMED = {
     "windows-1252": CLEAN.encode("cp1252"),
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,\n"),
     "title": "Survey of 2024, part 2\n\n" + CLEAN,
-    "padded title": "Survey,,\nSample size,3,\n" + CLEAN,
+    "padded title": "Survey,,\nSample size,three,\n" + CLEAN,
     "excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
     "comments": "# made by hand\n" + CLEAN + "# the end\n",
     "spaces and case": CLEAN.replace("name,x,y", " Name , X , Y ").replace(",", ", "),
@@ -178,7 +169,7 @@ def test_a_row_of_totals_is_not_a_point(load):
         ("n,a,b\nA,#VALUE!,#REF!\nB,1,2\nC,3,4\n", {}, "Line 2 has '#VALUE!'"),
         ("x,y\n1,2\n3,4\nl.5,\n", {}, "Line 4 has 'l.5'"),
         ("A 1,2\nB 3,4\n", {}, "could be a name or hold a coordinate"),
-        ("1,2;\n3,4;\n", {}, "could be a name or hold a coordinate"),
+        ("1,2;\n3,4;\n", {}, "one number with a decimal comma, or two"),
         ("0,1\n55,60\n71,80\n92,53\n", {}, "a point or the header"),
         ('x,y\n"1,234","5,678"\n', {}, "could be 1.234 or 1234"),
         ("x,x,y\n1,2,3\n", {}, "same meaning"),
@@ -260,7 +251,8 @@ def test_labels_are_written_beside_the_users_own_text(load, tmp_path):
 
 @pytest.mark.parametrize("columns", ["year v", "x y t", "y x", "lon lat", "1 2", "a b c", "a b"])
 def test_any_headings_load_back_equal(tmp_path, columns):
-    points = ot.Points(pd.DataFrame(blobs(4, len(columns.split())), columns=columns.split()))
+    frame = pd.DataFrame(blobs(4, len(columns.split())), columns=columns.split())
+    points = ot.Points(frame, metric="euclidean", columns=columns.split())
     assert ot.load_points(ot.save_points(points, tmp_path / "a.csv", [0] * 4)) == points
 
 

@@ -4,13 +4,11 @@ from math import inf
 
 import numpy as np
 
-from .narration import head_count, nth_nearest
+from .distances import within
+from .formatting import nth_nearest, number, told_apart
 from .optics_walk import core_distance
 from .points import Points
-from .run import Run
-from .settings import Density
-from .space import within
-from .words import apart, number
+from .run import Density, Run
 
 
 class Reach:
@@ -18,7 +16,7 @@ class Reach:
 
     def __init__(self, points: Points, density: Density, source: int, target: int) -> None:
         self.run, self.source, self.target = Run(points, density), source, target
-        self.distances = points.space.distances([source])[0]
+        self.distances = points.space.distances_from(source)
         self.distance = float(self.distances[target])
         near = self.distances[within(self.distances, density.eps)]
         self.core = core_distance(near, density.needed)
@@ -39,7 +37,7 @@ class Reach:
     def formula(self) -> str:
         if self.core == inf:
             return "undefined (∞)"
-        core, distance = apart(self.core, self.distance)
+        core, distance = told_apart(self.core, self.distance)
         return f"max({core}, {distance}) = {core if self.winner == 'core' else distance}"
 
     @property
@@ -48,7 +46,7 @@ class Reach:
         p, q = run.points.name(self.source), run.points.name(self.target)
         if self.core == inf:
             return (
-                f"{head_count(run, self.source)}, so it is not core. It has no core distance, "
+                f"{run.head_count(self.source)}, so it is not core. It has no core distance, "
                 f"and the reachability of {q} from {p} is undefined."
             )
         why = {
@@ -70,7 +68,7 @@ class Reach:
             return "There are too few points for any to be core."
         q = self.nearest[run.density.needed - 1]
         return (
-            f"The {nth_nearest(run.density)} to {name(self.source)} is {name(q)}, at "
+            f"The {nth_nearest(run.density.needed - 1)} to {name(self.source)} is {name(q)}, at "
             f"{number(self.distances[q])}"
             + (": beyond ε, so the core distance is undefined." if self.core == inf else ".")
         )

@@ -25,20 +25,20 @@ def digits_apart(a: float, b: float) -> int:
     return next((extra for extra in range(15) if number(a, extra) != number(b, extra)), 0)
 
 
-def apart(a: float, b: float) -> tuple[str, str]:
+def told_apart(a: float, b: float) -> tuple[str, str]:
     """Two numbers with enough digits to differ, so that nothing "falls from 1.41 to 1.41"."""
     extra = digits_apart(a, b)
     return number(a, extra), number(b, extra)
 
 
-def typed(value: float) -> str:
+def in_full(value: float) -> str:
     """A setting or a coordinate as it was typed: ε = 2.828 must not read as 2.83."""
     return "∞" if value == math.inf else f"{value + 0:.10g}"
 
 
 def coordinates(place: Any) -> str:
     """'(1, 2.5)'."""
-    return f"({', '.join(map(typed, place))})"
+    return f"({', '.join(map(in_full, place))})"
 
 
 def count(n: int, noun: str) -> str:
@@ -64,7 +64,13 @@ def row_of(items: Sequence[Any], word: Callable[[Any], str], most: int = 25) -> 
     return ", ".join([word(item) for item in items[:most]] + rest) or "empty"
 
 
-def census(labels: np.ndarray[Any, Any]) -> str:
+def clusters_and_noise(labels: np.ndarray[Any, Any]) -> str:
     """'2 clusters and 1 noise point'."""
     clusters = count(int(labels.max()) + 1, "cluster")
     return f"{clusters} and {count(int((labels == -1).sum()), 'noise point')}"
+
+
+def nth_nearest(k: int) -> str:
+    """'nearest other point', '2nd nearest other point'."""
+    suffix = "th" if k % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(k % 10, "th")
+    return (f"{k}{suffix} " if k != 1 else "") + "nearest other point"

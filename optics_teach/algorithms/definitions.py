@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .dbscan_run import DbscanRun
-from .narration import head_count
-from .space import within
-from .words import apart, listing, typed
+from .dbscan import DbscanRun
+from .distances import within
+from .formatting import in_full, listing, told_apart
 
 
 class Finding(NamedTuple):
@@ -21,8 +20,15 @@ def _gap(run: DbscanRun, p: int, q: int) -> tuple[bool, str]:
     """Whether q is within ε of p, and a clause that shows it."""
     distance = run.points.distance(p, q)
     near = bool(within(distance, run.eps))
-    shown = typed(distance) if near and within(run.eps, distance) else apart(distance, run.eps)[0]
-    return near, f"their distance is {shown}, {'within' if near else 'beyond'} ε = {typed(run.eps)}"
+    shown = (
+        in_full(distance)
+        if near and within(run.eps, distance)
+        else told_apart(distance, run.eps)[0]
+    )
+    return (
+        near,
+        f"their distance is {shown}, {'within' if near else 'beyond'} ε = {in_full(run.eps)}",
+    )
 
 
 def _route(run: DbscanRun, chain: list[int]) -> str:
@@ -38,7 +44,7 @@ def neighbour(run: DbscanRun, p: int, q: int) -> Finding:
 
 
 def role(run: DbscanRun, p: int, _: int) -> Finding:
-    name, reason = run.points.name, f"{head_count(run, p)}."
+    name, reason = run.points.name, f"{run.head_count(p)}."
     cores = [] if run.is_core[p] else sorted(run.reached_by(p).values())
     if cores:
         reason += f" It is a border point: {listing(cores, name)}, within ε of it, "
@@ -54,7 +60,7 @@ def directly_reachable(run: DbscanRun, p: int, q: int) -> Finding:
     if run.is_core[p]:
         reason = f"{name(p)} is core, {'and' if near else 'but'} {gap}."
     else:
-        reason = f"{head_count(run, p)}, so it is not core, and reaches no one."
+        reason = f"{run.head_count(p)}, so it is not core, and reaches no one."
     claim = f"Is {name(q)} directly reachable from {name(p)}?"
     return Finding(claim, holds, reason, [p], [[p, q]] if holds else [])
 

@@ -1,0 +1,352 @@
+"""OPTICS as users call it: the finished run, each state of its walk, and their narration."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .arrays import Floats, Ints, frozen
+from .checks import progress
+from .cut import cut
+from .formatting import agreeing, count, listing, nth_nearest, number, row_of, told_apart
+from .neighbours import Neighbourhoods
+from .optics_walk import Event, Seeds, tied, update, walk
+from .points import Points, as_points
+from .run import Density, Ordering
+from .xi import XiTree
+
+if TYPE_CHECKING:
+    from .table import Table
+
+CHECKPOINTS = 100  # so a seek replays at most a hundredth of the walk
+TABLE_SEEDS = 25  # whole queues would make the table quadratic
+
+
+def optics(
+    points: Any,
+    eps: float = inf,
+    min_pts: int = 5,
+    *,
+    count_self: bool = True,
+    prefer: Iterable[int | str] = (),
+) -> "OpticsRun":
+    """Run OPTICS. Ties and fresh starts go to the points in `prefer`, then to the earliest row.
+
+    >>> run = optics([0, 7, 1, 2], min_pts=2)
+    >>> run.ordering.tolist(), run.reachability_list.tolist()
+    ([0, 2, 3, 1], [inf, 1.0, 1.0, 5.0])
+    """
+    density, points = Density.checked(eps, min_pts, count_self), as_points(points)
+    if isinstance(prefer, str | set) or not isinstance(prefer, Iterable):
+        raise ValueError(f"prefer must be a list of rows or names, not {prefer!r}.")
+    return OpticsRun(points, density, tuple(dict.fromkeys(map(points.row, prefer))))
+
+
+class OpticsRun(Ordering):
+    """`ordering`, `reachability_list` and `core_distance_list` are in the order of the walk;
+    `reachability`, `core_distance`, `predecessor` and `position` are by row."""
+
+    def __init__(self, points: Points, density: Density, prefer: tuple[int, ...]) -> None:
+        super().__init__(points, density)
+        self.prefer = prefer
+        self._spacing = max(len(points) // CHECKPOINTS + 1, 64)
+        self._checkpoints: list[tuple[Ints, Floats, Ints]] = []
+        ordering: list[int] = []
+        reachabilities, cores = [], []
+        seeds = self._no_seeds()
+        self.priority = frozen(seeds.priority)
+        with progress("OPTICS", total=len(points)) as bar:
+            for phase, p, value in walk(self._neighbourhoods, density.needed, seeds):
+                if phase == "measure":
+                    cores.append(value)
+                elif phase != "update":
+                    if len(ordering) % self._spacing == 0:
+                        rows = np.flatnonzero(np.isfinite(seeds.key))
+                        self._checkpoints.append((rows, seeds.key[rows], seeds.predecessor[rows]))
+                    ordering.append(p)
+                    reachabilities.append(value)
+                    bar.update()
+        self.distance_evaluations = self._neighbourhoods.evaluations
+        self.ordering = frozen(np.array(ordering))
+        self.reachability_list = frozen(np.array(reachabilities))
+        self.core_distance_list = frozen(np.array(cores))
+        self.position = frozen(np.argsort(self.ordering))
+        self.reachability = frozen(self.reachability_list[self.position])
+        self.core_distance = frozen(self.core_distance_list[self.position])
+        self.predecessor = frozen(seeds.predecessor)
+        # The step at which each position is taken, then the last. A core point needs three steps.
+        self.point_steps = frozen(np.r_[1, 2 + (self.core_distance_list < inf)].cumsum())
+        self.last_step = int(self.point_steps[-1])
+
+    def _no_seeds(self) -> Seeds:
+        return Seeds(len(self.points), self.prefer)
+
+    def _walk_again(self, seeds: Seeds) -> Iterator[Event]:
+        return walk(Neighbourhoods(self.points.space, self.eps), self.density.needed, seeds)
+
+    def steps(self) -> Iterator["OpticsState"]:
+        """Every state of the walk, each unaffected by later ones.
+
+        >>> [state.phase for state in optics([0, 1], min_pts=2).steps()]
+        ['ready', 'start', 'measure', 'update', 'pop', 'measure', 'update', 'done']
+        """
+        seeds = self._no_seeds()
+        state = OpticsState(self, 0, "ready", None, seeds)
+        yield state
+        for step, (phase, p, _) in enumerate(self._walk_again(seeds), start=1):
+            state = OpticsState(self, step, phase, p, seeds, state.keys)
+            yield state
+        yield OpticsState(self, self.last_step, "done", None, seeds)
+
+    def state(self, step: int) -> "OpticsState":
+        """The state at one step, without going through all the steps before it.
+
+        >>> optics([0, 1], min_pts=2).state(3).seeds
+        [(1, 1.0)]
+        """
+        step = self.checked_step(step)
+        if step == 0:
+            return OpticsState(self, step, "ready", None, self._no_seeds())
+        position = int(np.searchsorted(self.point_steps[:-1], step, side="right")) - 1
+        p, seeds = int(self.ordering[position]), self._seeds_after_taking(position)
+        if step == self.last_step:
+            return OpticsState(self, step, "done", None, seeds)
+        taken = "start" if self.reachability[p] == inf else "pop"
+        phase = (taken, "measure", "update")[step - self.point_steps[position]]
+        before = seeds.key.copy()
+        if phase == "update":
+            self._offer(seeds, p)
+        return OpticsState(self, step, phase, p, seeds, before)
+
+    def _seeds_after_taking(self, position: int) -> Seeds:
+        """Replay the finished ordering from the checkpoint before this position."""
+        start = position - position % self._spacing
+        seeds = self._no_seeds()
+        seeds.key[self.ordering[: start + 1]] = -inf
+        seeds.predecessor[self.ordering[: start + 1]] = self.predecessor[self.ordering[: start + 1]]
+        seeds.set_keys(*self._checkpoints[start // self._spacing])
+        for earlier in range(start, position):
+            self._offer(seeds, self.ordering.item(earlier))
+            seeds.take(self.ordering.item(earlier + 1))
+        return seeds
+
+    def _offer(self, seeds: Seeds, p: int) -> None:
+        if self.core_distance[p] < inf:
+            update(seeds, p, self.core_distance.item(p), *self._neighbourhoods(p))
+
+    def table(self) -> "Table":
+        """The worked solution: a row for each point taken, with the seed queue after it.
+
+        >>> optics({"A": 0, "B": 1, "C": 3}, min_pts=2).table()["queue after"].tolist()
+        ['B: 1, C: 3', 'C: 2', 'empty']
+        """
+        from .table import Table
+
+        name, seeds, queues = self.points.name, self._no_seeds(), []
+        for phase, _, core in progress("table", self._walk_again(seeds), self.last_step - 1):
+            if phase == "update" or (phase == "measure" and core == inf):
+                rows = seeds.first(TABLE_SEEDS + 1)
+                keys = seeds.key[rows].tolist()
+                entries = [f"{name(q)}: {number(key)}" for q, key in zip(rows, keys, strict=True)]
+                entries[TABLE_SEEDS:] = ["…"] if len(entries) > TABLE_SEEDS else []
+                queues.append(", ".join(entries) or "empty")
+        columns = {
+            "point": [name(p) for p in self.ordering],
+            "reachability": self.reachability_list,
+            "offered by": [name(p) if p >= 0 else "" for p in self.predecessor[self.ordering]],
+            "core distance": self.core_distance_list,
+            "queue after": queues,
+        }
+        return Table(columns).rename_axis(columns="position").titled(f"OPTICS, {self.density}")
+
+    def cut(self, eps: float) -> Ints:
+        """Labels by row, from cutting the reachability plot at the height `eps`. Noise is −1.
+
+        >>> optics([0, 1, 5, 6, 20], min_pts=2).cut(1).tolist()
+        [0, 0, 1, 1, -1]
+        """
+        return cut(self, eps)
+
+    def xi(self, xi: float = 0.1, min_size: int | None = None) -> XiTree:
+        """The tree of valleys with steep walls. `min_size=None` is a tenth of the points.
+
+        >>> optics([0, 1, 2, 3, 20, 21, 22, 23], min_pts=3).xi().spans
+        [(0, 3), (4, 7), (0, 7)]
+        """
+        return XiTree(self, xi, min_size)
+
+    def __repr__(self) -> str:
+        return f"OPTICS on {count(len(self.points), 'point')}, {self.density}"
+
+
+class Offer(NamedTuple):
+    """What one unprocessed neighbour was offered, and what came of it."""
+
+    row: int
+    distance: float
+    offer: float  # max(core distance, distance)
+    old_key: float  # inf if it was not in the queue
+    outcome: str  # "entered", "lowered" or "kept"
+
+
+class OfferArrays(NamedTuple):
+    """All the offers of a step at once, in row order."""
+
+    rows: Ints
+    distances: Floats
+    offers: Floats
+    old_keys: Floats
+
+    def offer(self, index: int) -> Offer:
+        row, distance, offer, old = (array.item(index) for array in self)
+        outcome = "entered" if old == inf else "lowered" if offer < old else "kept"
+        return Offer(int(row), distance, offer, old, outcome)
+
+    def kinds(self) -> tuple[Ints, Ints, Ints]:
+        """The indices of the offers that entered a point, lowered a key, and left a key alone."""
+        new, kept = self.old_keys == inf, self.offers >= self.old_keys
+        return np.flatnonzero(new), np.flatnonzero(~new & ~kept), np.flatnonzero(kept)
+
+
+class OpticsState:
+    """Things as they stand just after `phase`: ready, start, pop, measure, update or done.
+
+    The lists are plain Python values, built when first asked for. The pictures read the arrays.
+    """
+
+    def __init__(
+        self,
+        run: OpticsRun,
+        step: int,
+        phase: str,
+        current: int | None,
+        seeds: Seeds,
+        keys_before: Floats | None = None,
+    ) -> None:
+        self.run, self.step, self.phase, self.current = run, step, phase, current
+        self.keys: Floats = frozen(seeds.key.copy())  # by row: inf untouched, −inf processed
+        self.offered_by: Ints = frozen(seeds.predecessor.copy())
+        self._keys_before = keys_before if phase == "update" else None
+        self.taken = int(np.count_nonzero(self.keys == -inf))
+
+    @cached_property
+    def queue(self) -> Ints:
+        """The rows in the seed queue, in the order they would be taken."""
+        rows = self.run.priority[np.isfinite(self.keys[self.run.priority])]
+        return frozen(rows[np.argsort(self.keys[rows], kind="stable")])
+
+    @cached_property
+    def offer_arrays(self) -> OfferArrays:
+        if self._keys_before is None or self.current is None:
+            return OfferArrays(np.empty(0, dtype=np.intp), *np.empty((3, 0)))
+        rows, distances = self.run.neighbourhood(self.current)
+        unprocessed = self.keys[rows] > -inf
+        rows, distances = rows[unprocessed], distances[unprocessed]
+        offers = np.maximum(self.run.core_distance[self.current], distances)
+        return OfferArrays(rows, distances, offers, self._keys_before[rows])
+
+    @property
+    def measured(self) -> int:
+        """How many core distances are known. A point's is measured a step after it is taken."""
+        return self.taken - (self.phase in ("start", "pop"))
+
+    @property
+    def seeds(self) -> list[tuple[int, float]]:
+        return list(zip(self.queue.tolist(), self.keys[self.queue].tolist(), strict=True))
+
+    @property
+    def ordering(self) -> list[int]:
+        return self.run.ordering[: self.taken].tolist()
+
+    @property
+    def reachability_list(self) -> list[float]:
+        return self.run.reachability_list[: self.taken].tolist()
+
+    @property
+    def core_distance_list(self) -> list[float]:
+        return self.run.core_distance_list[: self.measured].tolist()
+
+    @property
+    def offers(self) -> list[Offer]:
+        return [self.offer_arrays.offer(index) for index in range(len(self.offer_arrays.rows))]
+
+    @cached_property
+    def message(self) -> str:
+        return _narration(self)
+
+    def __eq__(self, other: object) -> bool:
+        parts = ("phase", "current", "seeds", "ordering", "reachability_list", "offers", "message")
+        return isinstance(other, OpticsState) and all(
+            getattr(self, part) == getattr(other, part) for part in parts
+        )
+
+    def __repr__(self) -> str:
+        name = self.run.points.name
+        return (
+            f"OPTICS step {self.step} of {self.run.last_step}, {self.phase}. {self.run.density}\n"
+            f"{self.message}\n"
+            f"  seed queue:    {row_of(self.seeds, lambda s: f'{name(s[0])}: {number(s[1])}')}\n"
+            f"  ordering:      {row_of(self.ordering, name)}\n"
+            f"  reachability:  {row_of(self.reachability_list, number)}\n"
+            f"  core distance: {row_of(self.core_distance_list, number)}"
+        )
+
+
+def _narration(state: OpticsState) -> str:
+    run, p, name = state.run, state.current, state.run.points.name
+    if p is None:
+        points = count(len(run.points), "point")
+        if state.phase == "ready":
+            return f"OPTICS will put {points} in order, with {run.density}. Nothing is taken yet."
+        starts = count(int(np.sum(run.reachability == inf)), "fresh start")
+        return f"Done: the ordering holds {points}, after {starts}. The plot is the result."
+    if state.phase == "start":
+        return (
+            f"The seed queue is empty, so the walk starts afresh at {name(p)}. "
+            "No point has made it an offer, so its reachability is undefined (∞)."
+        )
+    if state.phase == "pop":
+        key = run.reachability[p]
+        others = np.flatnonzero(tied(state.keys, key)).tolist()
+        tie = f" It is tied with {listing(others, name, 3)}; any tied point may go first."
+        return (
+            f"{name(p)} has the smallest key, {number(key)}, so it is taken, "
+            f"and {number(key)} is its reachability." + (tie if others else "")
+        )
+    if state.phase == "update":
+        return f"{name(p)} is core, so it makes offers. {_offers(state)}"
+    core = run.core_distance[p]
+    if core == inf:
+        return (
+            f"{run.head_count(p)}, so it is not core. "
+            "Its core distance is undefined (∞), and it makes no offers."
+        )
+    why = f"the distance to its {nth_nearest(run.density.needed - 1)}"
+    why = why if run.density.needed > 1 else "it needs no other point"
+    return f"{run.head_count(p)}, so it is core. Its core distance is {number(core)}: {why}."
+
+
+def _offers(state: OpticsState) -> str:
+    arrays, name = state.offer_arrays, state.run.points.name
+    if len(arrays.rows) == 0:
+        return "But every point within ε of it is already processed."
+    if len(arrays.rows) > 5:
+        entered, lowered, kept = arrays.kinds()
+        return (
+            f"Of its {len(arrays.rows):,} unprocessed neighbours, "
+            f"{len(entered):,} {agreeing(entered, 'enters', 'enter')} the queue, "
+            f"{len(lowered):,} {agreeing(lowered, 'gets', 'get')} a smaller key and "
+            f"{len(kept):,} {agreeing(kept, 'keeps', 'keep')} the old one."
+        )
+    offers = [arrays.offer(index) for index in np.concatenate(arrays.kinds())]
+    return "; ".join(f"{name(offer.row)} {_outcome(offer)}" for offer in offers) + "."
+
+
+def _outcome(offer: Offer) -> str:
+    if offer.outcome == "entered":
+        return f"enters at {number(offer.offer)}"
+    if offer.outcome == "lowered":
+        return "falls from {} to {}".format(*told_apart(offer.old_key, offer.offer))
+    return f"keeps its {number(offer.old_key)}"
