@@ -15,24 +15,20 @@ UNIT = r"[µμumck]?[mgsl]|deg(?:rees?)?|°[cfnsew]?|[%‰k]|in|ft|lbs?|min|h|px
 _MONEY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|元)"
 # A number with something attached, such as $5, <0.5 or 12 kg. It is a measurement all the same.
 QUANTITY = re.compile(
-    rf"[-(<>≤≥~≈]?=? ?(?:{_MONEY} ?)?{NUMERAL}(?:\s?(?i:{UNIT})|\s?{_MONEY}|\s[a-z/²³]+|\s+#.*)?\)?"
+    rf"[-(<>≤≥~≈]?=? ?(?:{_MONEY} ?)?(?:{NUMERAL}|[iI]nf)"
+    rf"(?:\s?(?i:{UNIT})|\s?{_MONEY}|\s[a-z/²³]+|\s+#.*)?\)?"
 )
-LATITUDE, LONGITUDE = {"lat", "latitude", "纬度"}, {"lon", "lng", "long", "longitude", "经度"}
-# Words that mark a column as saying which row this is, or which group it is in.
-IDENTIFIERS = {
-    "id",
-    "index",
-    "idx",
-    "name",
-    "cluster",
-    "unnamed",
-    "rowid",
-    "objectid",
-    "序号",
-    "编号",
-}
-CODES = {"no", "nr", "number", "row", "code", "zip", "zipcode", "postcode", "phone", "fid"}
-CODES |= {"label", "labels", "class", "target", "category", "group"}
+LATITUDE = re.compile(r"latitude?|lat(?![a-z])|纬度")
+LONGITUDE = re.compile(r"longitude?|(?:long?|lng)(?![a-z])|经度")
+# These two are matched against a heading's words. The first says which row this is.
+IDENTIFIER = re.compile(
+    r"(.* )?id( .*)?|index|idx|rowid|objectid|name|cluster( \d+)?|unnamed.*|序号|编号"
+)
+CODE = re.compile(
+    r"(.* )?(no|nr|number|row|code|zip|zipcode|postcode|phone|fid|labels?|class|target|category"
+    r"|group)"
+)
+SAMPLE = 1_000  # rows that show what a column holds
 ASK = "To choose for yourself, pass columns=."
 
 
@@ -58,43 +54,44 @@ def looks_numeric(cells: Iterable[str]) -> bool:
     return 0 < len(values) <= 2 * sum(bool(QUANTITY.fullmatch(text)) for text in values)
 
 
-def words(heading: str) -> list[str]:
-    """A heading in lower-case words, without its unit: 'pickupLat (°)' is ['pickup', 'lat']."""
-    plain = re.sub(r"(?<=\S)\s*[(\[].*[)\]]\s*$", "", heading)
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower())
+def words(heading: str) -> str:
+    """A heading in lower-case words, without its unit: 'pickupLat (°)' is 'pickup lat'."""
+    without_unit = re.sub(r"(?<=\S)\s*[(\[].*[)\]]\s*$", "", heading)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_unit)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def names_axes(headings: Iterable[str]) -> bool:
     """Whether x and y, or latitude and longitude, are among the headings."""
-    found = {" ".join(words(heading)) for heading in headings}
-    return {"x", "y"} <= found or bool(found & LATITUDE and found & LONGITUDE)
+    found = set(map(words, headings))
+    on_globe = any(map(LATITUDE.fullmatch, found)) and any(map(LONGITUDE.fullmatch, found))
+    return on_globe or {"x", "y"} <= found
 
 
-def is_identifier(column: Column) -> bool:
-    """Whether a column's numbers name the rows or their groups, and measure nothing."""
+def _role(column: Column) -> str:
+    """One of "measurement", "identifier", "text", and "doubtful" (a year, or perhaps a code)."""
     said = words(column.heading)
-    if (
-        not said
-        or "id" in said
-        or said[0] == "unnamed"
-        or re.match(r"cluster( \d+)?$", " ".join(said))
-    ):
-        return True
-    if len(said) == 1 and said[0] in IDENTIFIERS:
-        return True
-    # "no" may be nitric oxide, and "acid" ends in "id", so here the values must agree.
     values = [text for text in column.sample if not is_missing(text)]
-    if not all(re.fullmatch(r"[-+]?\d+", text) for text in values):
-        return False
-    return said[-1] in CODES or (said[-1].endswith("id") and _counts_rows(values, least=2))
+    whole = all(re.fullmatch(r"[-+]?\d+", text) for text in values)
+    if column.heading in ("", "#") or IDENTIFIER.fullmatch(said):
+        return "doubtful" if column.is_numeric and not whole and said != "name" else "identifier"
+    if not column.is_numeric:
+        return "text"
+    # "no" may be nitric oxide, and "acid" ends in "id", so here the values must agree.
+    if (CODE.fullmatch(said) or said.endswith("id")) and _counts_rows(values, least=2):
+        return "identifier"
+    return "doubtful" if said == "year" or (whole and CODE.fullmatch(said)) else "measurement"
 
 
 def _counts_rows(values: Sequence[str], least: int) -> bool:
-    if len(values) < least or not values[0].isdecimal():
+    if len(values) < least or not all(map(str.isdecimal, values)):
         return False
-    return all(
-        text.isdecimal() and int(text) == int(values[0]) + k for k, text in enumerate(values)
-    )
+    return all(int(text) == int(values[0]) + k for k, text in enumerate(values))
+
+
+def _has_figures(column: Column) -> bool:
+    """Whether text may stand for numbers: 5'11", 10±2, a date, or formulas without results."""
+    return all(is_missing(text) or re.match(r"\W*\d", text) for text in column.sample)
 
 
 def choose(columns: Sequence[Column], asked: Any, metric: str | None, from_file: bool) -> Choice:
@@ -102,31 +99,32 @@ def choose(columns: Sequence[Column], asked: Any, metric: str | None, from_file:
     or else the measurements, of which a file may have at most two."""
     if asked is not None:
         return _on_globe(columns, _asked(columns, asked), metric)
-    if pair := _latitude_and_longitude(columns):
-        return _on_globe(columns, pair, metric)
-    numeric = [k for k, column in enumerate(columns) if column.is_numeric]
-    numeric = [k for k in numeric if not is_identifier(columns[k])]
-    chosen = _called(columns, "x") + _called(columns, "y")
-    if len(chosen) == 2 and metric == "haversine":
-        raise ValueError('Say whether x or y is the latitude, as in columns=["y", "x"].')
-    if len(chosen) == 2:
-        chosen += _called(columns, "z")
-    else:
-        chosen = [k for k in numeric if words(columns[k].heading) != ["year"]]
-        numbered = all(re.fullmatch(r"x\d+", columns[k].heading) for k in chosen)
-        if not chosen or (from_file and len(chosen) > 2 and not numbered):
-            raise ValueError(_request(columns, chosen or numeric))
-        counters = [k for k in chosen if _counts_rows(columns[k].sample, least=10)]
-        if counters and len(chosen) > 1:
-            doubt = f"{columns[counters[0]].heading!r} is a coordinate, but only counts the rows."
-            return Choice(chosen, metric, f"{doubt} {ASK}")
-    # A file often holds more than its points. A DataFrame has usually been cut down to them.
+    roles = dict(enumerate(map(_role, columns)))
+    axes = _latitude_and_longitude(columns) or _x_y_and_z(columns, metric)
+    chosen = axes or [k for k in roles if roles[k] == "measurement"]
+    numeric = [k for k in roles if roles[k] in ("measurement", "doubtful")]
+    numbered = all(re.fullmatch(r"x\d+", columns[k].heading) for k in chosen)
+    if not chosen or (from_file and len(chosen) > 2 and not axes and not numbered):
+        raise ValueError(_request(columns, chosen or numeric))
+    if len(chosen) == 1:  # so seldom meant that any other candidate deserves a word
+        numeric += [k for k in roles if roles[k] == "text" and _has_figures(columns[k])]
     unused = [columns[k].heading for k in numeric if k not in chosen]
+    counters = [columns[k].heading for k in chosen if _counts_rows(columns[k].sample, least=10)]
+    doubts = []
+    if counters and len(chosen) > 1 and not axes:
+        doubts.append(f"{counters[0]!r} is a coordinate, but only counts the rows.")
+    # A file often holds more than its points. A DataFrame has usually been cut down to them.
     if unused and (not from_file or len(chosen) == 1):
-        return Choice(
-            chosen, metric, f"Left out of the coordinates: {listing(unused, repr)}. {ASK}"
-        )
-    return Choice(chosen, metric)
+        doubts.append(f"Left out of the coordinates: {listing(unused, repr)}.")
+    choice = _on_globe(columns, chosen, metric) if axes else Choice(chosen, metric)
+    return choice._replace(doubt=" ".join([*doubts, ASK])) if doubts else choice
+
+
+def _x_y_and_z(columns: Sequence[Column], metric: str | None) -> list[int]:
+    plane = _called(columns, "x") + _called(columns, "y")
+    if len(plane) == 2 and metric == "haversine":
+        raise ValueError('Say whether x or y is the latitude, as in columns=["y", "x"].')
+    return plane + _called(columns, "z") if len(plane) == 2 else []
 
 
 def _request(columns: Sequence[Column], numeric: list[int]) -> str:
@@ -152,14 +150,15 @@ def _called(columns: Sequence[Column], name: str) -> list[int]:
 
 def _asked(columns: Sequence[Column], asked: Any) -> list[int]:
     headings, chosen = [column.heading for column in columns], []
+    folded = [heading.casefold() for heading in headings]
     for wanted in asked if isinstance(asked, Iterable) and not isinstance(asked, str) else [asked]:
         name = str(wanted).strip()
         if isinstance(wanted, Integral) and int(wanted) in range(len(columns)):
             chosen.append(int(wanted))
         elif headings.count(name) == 1:
             chosen.append(headings.index(name))
-        elif [heading.casefold() for heading in headings].count(name.casefold()) == 1:
-            chosen.append([heading.casefold() for heading in headings].index(name.casefold()))
+        elif folded.count(name.casefold()) == 1:
+            chosen.append(folded.index(name.casefold()))
         elif found := _called(columns, name):
             chosen += found
         else:
@@ -173,18 +172,16 @@ def _asked(columns: Sequence[Column], asked: Any) -> list[int]:
 def _latitude_and_longitude(columns: Sequence[Column]) -> list[int]:
     """The two columns whose headings differ only in those words, as pickup_lat and pickup_lon."""
 
-    def rest(names: set[str]) -> dict[int, list[str]]:
-        said = {
-            k: words(re.sub("(?i)l(at|ong)itude", r" \g<0> ", c.heading))
-            for k, c in enumerate(columns)
-        }
-        return {
-            k: [word for word in said[k] if word not in names and not re.fullmatch(UNIT, word)]
-            for k in said
-            if names & set(said[k]) and (columns[k].is_numeric or len(said[k]) == 1)
-        }
+    def other_words(axis: re.Pattern[str]) -> dict[int, list[str]]:
+        found = {}
+        for k, column in enumerate(columns):
+            said = words(column.heading)
+            if axis.fullmatch(said) or (axis.search(said) and column.is_numeric):
+                rest = axis.sub(" ", said).split()
+                found[k] = [word for word in rest if not re.fullmatch(f"{UNIT}|[nsew]", word)]
+        return found
 
-    north, east = rest(LATITUDE), rest(LONGITUDE)
+    north, east = other_words(LATITUDE), other_words(LONGITUDE)
     pairs = [[a, b] for a in north for b in east if a != b and north[a] == east[b]]
     pairs = [[a, b] for a, b in pairs if not north[a]] or pairs  # lat and lon, before their errors
     if len(pairs) > 1:

@@ -11,11 +11,11 @@ import numpy as np
 
 from .arrays import Floats
 from .checks import RUN_POINTS, TABLE_POINTS, check_size
-from .columns import Column, choose, is_missing, looks_numeric, names_axes, names_in
+from .columns import SAMPLE, Column, choose, is_missing, looks_numeric, names_axes, names_in
 from .distances import decimal_scale
 
-SAMPLE = 1_000  # rows that show what a column holds
 SPARSE_VALUES = 50_000_000  # a sparse matrix is filled in, at 8 bytes a value
+SHAPE = "A table of distances must be square or triangular"
 Names = Sequence[Any] | None
 
 
@@ -40,11 +40,12 @@ def unpack(data: Any, columns: Any, metric: str | None) -> Unpacked:
             )
         data = data.toarray()
     rows, names, headings = _rows(data, RUN_POINTS, "A run")
-    if hasattr(data, "iloc") and data.ndim == 2 and (headings or columns is not None):
+    is_frame = hasattr(data, "iloc") and data.ndim == 2
+    if is_frame and (headings or columns is not None or data.dtypes.nunique() > 1):
         return _from_columns(list(data.items()), names, columns, metric)
     if columns is not None:
         raise ValueError("columns= chooses from a DataFrame or a dict of columns. This is neither.")
-    return Unpacked(_numbers(rows, _namer(names)), names, None, metric)
+    return Unpacked(_checked_size(_numbers(rows, _namer(names)), names), names, None, metric)
 
 
 def _rows(data: Any, limit: int, holder: str) -> tuple[Any, Names, Names]:
@@ -70,7 +71,7 @@ def _rows(data: Any, limit: int, holder: str) -> tuple[Any, Names, Names]:
 def _holds_columns(data: Mapping[Any, Any]) -> bool:
     """Whether a dict is {"x": [...], "y": [...]}, and not {"A": (1, 2), "B": (3, 4)}."""
     values = list(data.values())
-    if not values or any(isinstance(v, str) or not isinstance(v, Sized) for v in values):
+    if not values or not all(map(_is_list, values)):
         return False
     keys, length = list(map(str, data)), len(values[0])
     typed_as_points = all(isinstance(value, tuple) for value in values)
@@ -88,11 +89,16 @@ def _holds_columns(data: Mapping[Any, Any]) -> bool:
     return False
 
 
+def _is_list(value: Any) -> bool:
+    is_sequence = isinstance(value, Sequence) and not isinstance(value, str)
+    return is_sequence or getattr(value, "ndim", 0) > 0
+
+
 def _from_columns(
     table: list[tuple[Any, Any]], names: Names, asked: Any, metric: str | None
 ) -> Unpacked:
     headings = [str(heading).strip() for heading, _ in table]
-    cells = [np.atleast_1d(np.asarray(values, _kind(values))) for _, values in table]
+    cells = [np.atleast_1d(_as_array(values)) for _, values in table]
     for heading, values in zip(headings, cells, strict=True):
         check_size(len(values), RUN_POINTS, "A run")
         if values.shape != (len(cells[0]),):
@@ -100,28 +106,35 @@ def _from_columns(
                 f"The column {heading!r} must hold one value for each of the {len(cells[0]):,} "
                 f"rows of {headings[0]!r}, and it holds {values.size:,}."
             )
-    columns = [_described(*pair) for pair in zip(headings, cells, strict=True)]
+    columns = [_described(*column, values) for column, values in zip(table, cells, strict=True)]
+    if _is_list(asked) and all(isinstance(heading, Real) for heading, _ in table):
+        asked = [str(each) if str(each) in headings else each for each in asked]  # as in pandas
     choice = choose(columns, asked, metric, from_file=False)
     if choice.doubt:
         warnings.warn(choice.doubt, stacklevel=4)
-    others = [k for k, column in enumerate(columns) if not column.is_numeric]
-    texts = [cells[k].tolist() for k in others if k not in choice.positions]
+    others = [k for k in range(len(columns)) if k not in choice.positions]
+    texts = [cells[k].tolist() for k in others if not columns[k].is_numeric]
     names = names or names_in(text for text in texts if all(isinstance(t, str) for t in text))
-    chosen = [_numbers(cells[k], _namer(names, headings[k]), sized=False) for k in choice.positions]
-    array = _checked_size(np.hstack(chosen), _namer(names))
+    chosen = [_numbers(cells[k], _namer(names, headings[k])) for k in choice.positions]
+    array = _checked_size(np.hstack(chosen), names)
     return Unpacked(array, names, [headings[k] for k in choice.positions], choice.metric)
 
 
-def _kind(values: Any) -> Any:
-    """A list stays as it is: numpy would turn [1, "a"] into text throughout."""
-    return None if hasattr(values, "dtype") else object
+def _as_array(values: Any) -> Any:
+    """A list of mixed types stays as it is: numpy would turn [1, "a"] into text throughout."""
+    if hasattr(values, "dtype"):
+        return np.asanyarray(values)
+    kinds = set(map(type, values)) if _is_list(values) else None
+    return np.asarray(values, np.float32 if kinds == {np.float32} else object)
 
 
-def _described(heading: str, values: Any) -> Column:
+def _described(heading: Any, given: Any, values: Any) -> Column:
     first = values[:SAMPLE].tolist()
     sample = [str(value).strip() for value in first]
     real = values.dtype.kind in "biufO" and all(isinstance(value, Real) for value in first)
-    return Column(heading, sample, real or (values.dtype.kind in "OU" and looks_numeric(sample)))
+    numeric = real or (values.dtype.kind in "iufOU" and looks_numeric(sample))
+    nominal = str(getattr(given, "dtype", "")) == "category"
+    return Column(str(heading).strip(), sample, numeric and not nominal)
 
 
 def _namer(names: Names, column: str | None = None) -> Callable[[int], str]:
@@ -130,7 +143,7 @@ def _namer(names: Names, column: str | None = None) -> Callable[[int], str]:
     return lambda row: f"Row {row}" + (f" ({names[row]})" if names else "") + in_column
 
 
-def _numbers(data: Any, place: Callable[[int], str], sized: bool = True) -> Floats:
+def _numbers(data: Any, place: Callable[[int], str]) -> Floats:
     if np.ma.isMaskedArray(data):
         data = np.ma.filled(data.astype(float), np.nan)
     data = np.asarray(data) if hasattr(data, "iloc") else data
@@ -149,22 +162,18 @@ def _numbers(data: Any, place: Callable[[int], str], sized: bool = True) -> Floa
         value = "NaN" if np.isnan(array[wrong][0]) else "infinity"
         row = int(wrong.any(axis=1).argmax())
         raise ValueError(f"{place(row)} holds {value}. Fill it in, or leave the row out.")
-    return _checked_size(_widened(array), place) if sized else _widened(array)
-
-
-def _widened(array: Any) -> Floats:
-    """As float64. The float32 that is nearest to 0.1 stands for 0.1, not for 0.100000001."""
+    # The float32 that is nearest to 0.1 stands for 0.1, not for 0.100000001.
     wide = np.ascontiguousarray(array, dtype=float)
     scale = decimal_scale(array) if array.dtype in (np.float32, np.float16) else None
     return np.round(wide * scale) / scale if scale else wide
 
 
-def _checked_size(array: Floats, place: Callable[[int], str]) -> Floats:
+def _checked_size(array: Floats, names: Names) -> Floats:
     largest = np.abs(array).max(axis=1)
     if largest.max() and not 1e-100 < largest.max() < 1e100:  # squares would overflow or vanish
         raise ValueError(
-            f"{place(int(largest.argmax()))} holds {largest.max():g}, and the largest value must "
-            "lie between 1e-100 and 1e100. Use other units."
+            f"{_namer(names)(int(largest.argmax()))} holds {largest.max():g}, and the largest "
+            "value must lie between 1e-100 and 1e100. Use other units."
         )
     return array
 
@@ -202,15 +211,12 @@ def unpack_distances(data: Any, size: int | None) -> tuple[Floats, Names]:
         both = [*names, *headings] if headings[0] in names else [*headings, *names]
         names = list(dict.fromkeys(both))
         rows = rows.reindex(index=names, columns=names)
-    matrix = (
-        np.asarray(rows) if hasattr(rows, "shape") else _squared(rows, size or len(names or ()))
-    )
+    size = size or len(names or ())
+    matrix = np.asarray(rows) if hasattr(rows, "shape") else _squared(rows, size)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(
-            f"A table of distances must be square or triangular, not of shape {matrix.shape}."
-        )
+        raise ValueError(f"{SHAPE}, not of shape {matrix.shape}.")
     precision = 1e-6 if matrix.dtype == np.float32 else 1e-12
-    matrix = _numbers(_mirrored(matrix), _namer(names))
+    matrix = _checked_size(_numbers(_mirrored(matrix), _namer(names)), names)
     return _symmetric(matrix, precision), names or headings
 
 
@@ -220,14 +226,11 @@ def _squared(rows: Sequence[Any], size: int) -> Any:
     if len(set(lengths)) < 2 and (lengths != [1] or rows[0][0] == 0):
         return np.array(rows, dtype=object if np.array(rows).dtype.kind == "U" else None)
     upper = lengths[0] > lengths[-1]
-    rows = [list(row)[::-1] for row in rows[::-1]] if upper and min(lengths) >= 0 else rows
-    if sorted(lengths) != list(range(min(lengths), min(lengths) + len(rows))) or min(
-        lengths
-    ) not in (0, 1):
-        raise ValueError(
-            "A table of distances must be square or triangular, and the rows of this one have "
-            f"the lengths {lengths!r:.60}."
-        )
+    growing = lengths[::-1] if upper else lengths
+    if growing not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
+        raise ValueError(f"{SHAPE}, and the rows of this one have the lengths {lengths!r:.60}.")
+    if upper:  # turned round, it is a lower half
+        rows = [list(row)[::-1] for row in rows[::-1]]
     has_first_row = size == len(rows) if size else len(rows[0]) == 0 or rows[0][0] == 0
     matrix = np.full((len(rows) + (not has_first_row),) * 2, None)
     for at, row in enumerate(rows, start=not has_first_row):
@@ -240,6 +243,7 @@ def _mirrored(matrix: Any) -> Any:
     if matrix.dtype.kind in "biuf":
         blank = np.isnan(matrix)
     else:
+        matrix = matrix.astype(object)
         blank = np.vectorize(lambda cell: is_missing(str(cell).strip()), [bool])(matrix)
     matrix = np.where(blank, 0, matrix)
     below = np.tri(len(matrix), k=-1, dtype=bool)

@@ -4,27 +4,27 @@ import re
 import warnings
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import dropwhile, islice, takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..algorithms.arrays import Floats, frozen
 from ..algorithms.checks import RUN_POINTS
-from ..algorithms.columns import Column, choose, is_missing, looks_numeric, names_in, words
+from ..algorithms.columns import SAMPLE, Column, choose, is_missing, looks_numeric, names_in, words
 from ..algorithms.formatting import agreeing, count, listing
 from ..algorithms.points import Points, checked_labels
 from .files import PathLike, as_path
 from .numerals import decimal_mark, is_numeral, to_numbers
-from .read_table import SAMPLE, FileTable, by_column, is_comment, read_table
+from .read_table import FileTable, by_column, is_comment, read_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SUMMARY = re.compile(
     r"(?i)\s*(grand |sub)?(totals?|sum|mean|average|avg|median|min(imum)?|max(imum)?|count"
-    r"|std?(ev)?|summe|gesamt|mittelwert|合计|总计|平均值?)\b.{0,20}"
+    r"|sd|std?(ev)?|variance|summe|gesamt|mittelwert|合计|总计|平均值?)\b.{0,20}"
 )
 GUARD = re.compile(r"^'(?='*[=+\-@])")  # what save_points puts before text like a formula
 
@@ -70,84 +70,83 @@ class LoadedPoints(Points):
 
     def __init__(self, file: FileTable, asked: Any, metric: str | None) -> None:
         self.file, self.left_out = file, defaultdict[str, list[int]](list)
+        self.row_lines: list[int] = []  # of the rows of the table, whether they are points or not
         self.headings = file.header or [f"column {k}" for k in range(file.width)]
         columns = _described(file, [_plain(heading) for heading in self.headings])
         self.chosen, metric, self.doubt = choose(columns, asked, metric, from_file=True)
-        texts = [
-            k for k, column in enumerate(columns) if _may_name(column) and k not in self.chosen
-        ]
-        self.row_lines, cells, labelled = self._read(self.chosen + texts)
-        coordinates = cells[: len(self.chosen)]
-        self.mark = decimal_mark(self.row_lines, coordinates, file.separator)
-        values = [
-            to_numbers(self.row_lines, column, self.mark, columns[k].heading)
-            for k, column in zip(self.chosen, coordinates, strict=True)
-        ]
-        array, lines = np.array(values).T, np.array(self.row_lines, dtype=int)
-        summary = np.arange(len(lines)) >= len(lines) - _summaries(array, labelled)
-        missing = np.isnan(array).any(axis=1) & ~summary
-        for cause, rows in (("with a missing coordinate", missing), ("of totals", summary)):
-            if rows.any():
-                self.left_out[cause] = lines[rows].tolist()
-        kept = np.flatnonzero(~missing & ~summary)
+        texts = [k for k in range(file.width) if k not in self.chosen and _may_name(columns[k])]
+        cells, labelled = self._read(self.chosen + texts)
+        coordinates = [cells[k] for k in self.chosen]
         headings = [columns[k].heading for k in self.chosen]
-        if len(kept) == 0:
+        self.mark = decimal_mark(self.row_lines, coordinates, file.separator)
+        numbers = partial(to_numbers, self.row_lines, self.mark)
+        array = np.transpose([numbers(cells[k], columns[k].heading) for k in self.chosen])
+        kept = self._kept(array, labelled)
+        if not kept:
             raise ValueError(f"No row has a number in each of {listing(headings, repr)}.")
-        self.lines = frozen(lines[kept])
-        names = names_in([_plain(text[row]) for row in kept] for text in cells[len(self.chosen) :])
+        self.lines = frozen(np.array(self.row_lines)[kept])
+        names = names_in([_plain(cells[k][row]) for row in kept] for k in texts)
         if len(coordinates) == 1:
             _refuse_unsplit(file, self.row_lines[0], coordinates[0], names)
         try:
             super().__init__(array[kept], names, metric)
         except ValueError as error:  # it counts rows of points, and the user is looking at lines
-            raise ValueError(
-                re.sub(r"^Row (\d+)", lambda row: f"Line {self.lines[int(row[1])]}", str(error))
-            ) from None
+            text = re.sub(r"^Row (\d+)", lambda row: f"Line {self.lines[int(row[1])]}", str(error))
+            raise ValueError(text) from None
         self._columns = tuple(headings)
 
-    def _read(self, wanted: list[int]) -> tuple[list[int], list[list[str]], list[bool]]:
-        """The line of each row of the table; its wanted cells, by column; and for the last few
-        rows, whether they are labelled as a total or the like."""
-        file, lines, last = self.file, [], deque[list[str]](maxlen=12)
-        columns: list[list[str]] = [[] for _ in wanted]
+    def _read(self, wanted: list[int]) -> tuple[dict[int, list[str]], list[int]]:
+        """The cells of the wanted columns, and the last rows that are labelled as totals."""
+        file, last = self.file, deque[tuple[int, list[str]]](maxlen=12)
+        columns: dict[int, list[str]] = {k: [] for k in wanted}
         for line, cells in file.above:
-            if any(map(is_numeral, self._coordinates(cells))):
-                self.left_out["above the header"].append(line)
-        for line, cells in file.rows():
-            if re.search("[\r\n]", "".join(cells)):
-                self._refuse_swallowed_rows(line, cells)
             found = self._coordinates(cells)
-            if len(cells) != file.width or not all(map(is_numeral, found)):
-                if _is_remark(cells, file):
-                    quiet = is_comment(cells) or re.search(r":|^[-=_*\s]*$", "".join(cells))
-                    if any(map(is_numeral, found)) or (any(found) and not quiet):
-                        self.left_out["of text"].append(line)
-                    continue
-                cells = _fitted(line, cells, file)
-            lines.append(line)
-            last.append(cells)
-            for column, k in zip(columns, wanted, strict=True):
-                column.append(cells[k])
-            if len(lines) > RUN_POINTS + 1_000:  # with room for rows that are left out
+            like_a_row = len(cells) == file.width and all(found) and not is_comment(cells)
+            if like_a_row or any(map(is_numeral, found)):
+                self.left_out["above the header" if file.header else "of text"].append(line)
+        for line, cells in file.rows():
+            found = self._coordinates(cells)
+            numerals = sum(map(is_numeral, found))
+            if re.search("[\r\n]", "".join(cells)) and self._rows_within(cells) > min(numerals, 1):
                 raise ValueError(
-                    f"It has over {RUN_POINTS:,} rows, which is the most that a run takes. "
-                    "Take a sample."
+                    f'Line {line} opens a quote (") that runs on over the rows below it. Close the '
+                    "quote, or remove it."
                 )
-        return lines, columns, [any(map(SUMMARY.fullmatch, cells)) for cells in last]
+            regular = len(cells) == file.width and numerals == sum(not is_missing(c) for c in found)
+            if not regular and _is_remark(cells, file):
+                quiet = is_comment(cells) or re.search(r":|^[-=_*\s]*$", "".join(cells))
+                if numerals or (any(found) and not quiet):
+                    self.left_out["of text"].append(line)
+                continue
+            cells = cells if regular else _fitted(line, cells, file)
+            if numerals:
+                last.append((len(self.row_lines), cells))
+            self.row_lines.append(line)
+            for k in wanted:
+                columns[k].append(cells[k])
+            if len(self.row_lines) > RUN_POINTS + 1_000:  # with room for rows that are left out
+                raise ValueError(f"A run takes at most {RUN_POINTS:,} rows. Take a sample.")
+        labelled = takewhile(lambda row: any(map(SUMMARY.fullmatch, row[1])), reversed(last))
+        return columns, sorted(row for row, _ in labelled)
 
     def _coordinates(self, cells: list[str]) -> list[str]:
-        return [cells[k] if k < len(cells) else "" for k in self.chosen]
+        return [cells[k].strip() if k < len(cells) else "" for k in self.chosen]
 
-    def _refuse_swallowed_rows(self, line: int, cells: list[str]) -> None:
+    def _rows_within(self, cells: list[str]) -> int:
         """A stray quote makes one cell of all the rows up to the next quote."""
         separator = self.file.separator or "\0"
         parts = [part.split(separator) for part in separator.join(cells).splitlines()]
         rows = [part for part in parts if len(part) == self.file.width]
-        if sum(any(map(is_numeral, self._coordinates(row))) for row in rows) > 1:
-            raise ValueError(
-                f'Line {line} opens a quote (") that runs on over the rows below it. Close the '
-                "quote, or remove it."
-            )
+        return sum(any(map(is_numeral, self._coordinates(row))) for row in rows)
+
+    def _kept(self, array: Floats, labelled: list[int]) -> list[int]:
+        """The rows that are points. The totals begin at the first labelled row that is one."""
+        totals = list(dropwhile(lambda row: not _sums_up(array[row], array[:row]), labelled))
+        missing = [row for row in np.flatnonzero(np.isnan(array).any(axis=1)) if row not in totals]
+        for cause, rows in (("with a missing coordinate", missing), ("of totals", totals)):
+            if rows:
+                self.left_out[cause] = [self.row_lines[row] for row in rows]
+        return sorted(set(range(len(array))) - {*missing, *totals})
 
     def whole_table(self) -> list[list[str]]:
         """The cells of every row as the file has them, the rows that were left out included."""
@@ -156,11 +155,11 @@ class LoadedPoints(Points):
 
     def label_column(self, labels: Any) -> tuple[str, list[int | None]]:
         """A heading that the file does not use yet, and a label or None for each of its rows."""
-        names = ("cluster" if k == 1 else f"cluster {k}" for k in range(1, len(self.headings) + 2))
-        by_line = dict(
-            zip(self.lines.tolist(), checked_labels(labels, len(self)).tolist(), strict=True)
-        )
-        heading = next(name for name in names if name not in map(str.strip, self.headings))
+        heading, number = "cluster", 2
+        while heading in map(str.strip, self.headings):
+            heading, number = f"cluster {number}", number + 1
+        numbers = checked_labels(labels, len(self)).tolist()
+        by_line = dict(zip(self.lines.tolist(), numbers, strict=True))
         return heading, [by_line.get(line) for line in self.row_lines]
 
     @property
@@ -187,14 +186,13 @@ class LoadedPoints(Points):
     def _typed(self, cells: list[str]) -> tuple[list[Any], Any]:
         """A column as numbers, unless that would lose something: 007 is a code, not a 7."""
         texts = list(map(_plain, cells))
-        if not looks_numeric(texts[:SAMPLE]) or any(
-            re.fullmatch(r"0\d+|\+\d+|\d{16,}", t) for t in texts
-        ):
+        has_codes = any(re.fullmatch(r"0\d+|\+\d+|\d{16,}", text) for text in texts)
+        if has_codes or not looks_numeric(texts[:SAMPLE]):
             return texts, object
         try:
             lines, separator = self.row_lines, self.file.separator
             mark = "," if self.mark == "," else decimal_mark(lines, [cells], separator)
-            values = to_numbers(lines, cells, mark, "")
+            values = to_numbers(lines, mark, cells, "")
         except ValueError:
             return texts, object
         return values, "Int64" if all(re.fullmatch(r"-?\d*", text) for text in texts) else float
@@ -205,12 +203,11 @@ def _plain(cell: str) -> str:
 
 
 def _described(file: FileTable, headings: list[str]) -> list[Column]:
-    rows = [
-        row for row in file.sample if not _is_remark(row[1], file) or any(map(is_numeral, row[1]))
-    ]
-    samples = by_column([row for row in rows if row[1] != file.header]) + [[]] * file.width
+    rows = [row for row in file.sample if row[1] != file.header]
+    rows = [row for row in rows if any(map(is_numeral, row[1])) or not _is_remark(row[1], file)]
+    samples = by_column(rows) + [[]] * file.width
     blank = [k for k in range(file.width) if headings[k] and all(map(is_missing, samples[k]))]
-    if blank and len(file.above + file.sample) >= SAMPLE - 1:  # their values may come later
+    if blank:  # their values may come after the sample
         for _, cells in islice(file.rows(), RUN_POINTS):
             for k in blank:
                 if k < len(cells) and len(samples[k]) < 2 * SAMPLE and not is_missing(cells[k]):
@@ -223,16 +220,16 @@ def _described(file: FileTable, headings: list[str]) -> list[Column]:
 
 def _may_name(column: Column) -> bool:
     """Whether a column is text that hardly repeats, so that it may turn out to hold the names."""
-    is_text = not looks_numeric(column.sample) or words(column.heading) == ["name"]
+    is_text = not looks_numeric(column.sample) or words(column.heading) == "name"
     filled = list(filter(None, column.sample))
     return is_text and 2 * len(set(filled)) > len(filled)
 
 
 def _is_remark(cells: list[str], file: FileTable) -> bool:
     """Whether a row that is no point is a comment, or a line of prose such as the source."""
-    filled = [cell for cell in cells if cell.strip()]
     if is_comment(cells):
         return not re.fullmatch(r"#\d+", cells[0])  # that is a name
+    filled = [cell for cell in cells if cell.strip()]
     prose = re.match(r"\D+ \D|\D+: |[-=_*]{3}", " ".join(filled))
     alone = len(filled) == 1 and file.width > 1
     return bool(prose) and (alone or (":" in filled[0] and not any(map(is_numeral, cells))))
@@ -256,20 +253,18 @@ def _fitted(line: int, cells: list[str], file: FileTable) -> list[str]:
     return cells[: file.width] + [""] * (file.width - len(cells))
 
 
-def _summaries(array: Floats, labelled: list[bool]) -> int:
-    """How many of the last rows say that they sum up the others, and do."""
-    claimed = next((k for k, says in enumerate(reversed(labelled)) if not says), len(labelled))
-    for size in range(min(claimed, len(array) - 2), 0, -1):
-        rest, rows = np.ma.masked_invalid(array[:-size]), array[-size:]
-        figures = [rest.sum(0), rest.mean(0), np.ma.median(rest, 0), rest.min(0), rest.max(0)]
-        figures += [rest.std(0), rest.std(0, ddof=1), rest.count(0)]
-        rounding = np.where(rows == rows.round(), 0.5, np.where(rows == rows.round(1), 0.05, 0.005))
-        fits = [
-            np.isclose(rows, np.ma.filled(figure, np.nan), 0.01, rounding) for figure in figures
-        ]
-        if (np.any(fits, axis=0) | np.isnan(rows)).all():
-            return size
-    return 0
+def _sums_up(row: Floats, above: Floats) -> bool:
+    """Whether each value is the sum, the mean or the like of those above it, perhaps rounded."""
+    for value, column in zip(row, above.T, strict=True):
+        rest = column[np.isfinite(column)]
+        if np.isnan(value) or len(rest) < 2:
+            continue
+        figures = [rest.sum(), rest.mean(), np.median(rest), rest.min(), rest.max(), len(rest)]
+        figures += [rest.std(), rest.std(ddof=1)]
+        rounding = 0.5 if value.is_integer() else 0.05 if value == round(value, 1) else 0.005
+        if not np.isclose(value, figures, rtol=0.01, atol=rounding).any():
+            return False
+    return len(above) > 1
 
 
 def _refuse_unsplit(file: FileTable, line: int, cells: list[str], names: Any) -> None:

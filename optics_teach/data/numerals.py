@@ -1,7 +1,6 @@
 """From the text in a file's cells to numbers, whichever decimal mark it uses."""
 
 import re
-from collections.abc import Iterable
 from math import nan
 
 from ..algorithms.columns import NUMERAL, is_missing
@@ -15,18 +14,15 @@ DECIMAL_COMMA = re.compile(r"[^,]*,[^.,]*|[^,]*\.[^,]*\.[^,]*")
 
 
 class StoredNumber(str):
-    """A workbook's number, as text. The workbook knows its value, so it is never parsed."""
-
-    value: float
+    """A workbook's number, as text. The workbook knows its value, so no mark is guessed."""
 
 
 def is_numeral(text: str) -> bool:
     return NUMBER.fullmatch(text) is not None
 
 
-def decimal_mark(lines: list[int], columns: Iterable[list[str]], separator: str) -> str:
+def decimal_mark(lines: list[int], columns: list[list[str]], separator: str) -> str:
     """The decimal mark of these columns, whose cells come from these lines."""
-    columns = list(columns)
     if not any("," in "".join(cells) for cells in columns):
         return "."
     first: dict[str, tuple[int, str]] = {}  # where each use of a mark is first seen
@@ -42,9 +38,9 @@ def decimal_mark(lines: list[int], columns: Iterable[list[str]], separator: str)
             "Line {} has {!r} with a decimal comma, but line {} has {!r} with a decimal point. "
             "Use one or the other throughout.".format(*first[","], *first["."])
         )
-    if "." in first or "unclear comma" not in first or "," in first:
-        return "," if "," in first else "."
-    if separator == ";":  # which is used because the comma is taken
+    if "." in first or not {",", "unclear comma"} & set(first):
+        return "."
+    if "," in first or separator == ";":  # semicolons are used because the comma is taken
         return ","
     line, text = first["unclear comma"]
     raise ValueError(
@@ -53,7 +49,7 @@ def decimal_mark(lines: list[int], columns: Iterable[list[str]], separator: str)
     )
 
 
-def to_numbers(lines: list[int], cells: list[str], mark: str, heading: str) -> list[float]:
+def to_numbers(lines: list[int], mark: str, cells: list[str], heading: str) -> list[float]:
     """Floats, with NaN where a value is missing. Other text is refused, with its line."""
     grouping, point = ",.".replace(mark, "") + "'’ \xa0\u202f", re.escape(mark)
     whole = rf"\d+|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+"
@@ -63,7 +59,7 @@ def to_numbers(lines: list[int], cells: list[str], mark: str, heading: str) -> l
     values = []
     for line, cell in zip(lines, cells, strict=True):
         if isinstance(cell, StoredNumber):
-            values.append(cell.value)
+            values.append(float(cell))
         elif match := valid.fullmatch(cell):
             values.append(float(match[1].translate(plain)))
         elif is_missing(cell.strip().removeprefix("'")):  # an apostrophe marks a dash as text

@@ -3,12 +3,12 @@
 import csv
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BytesIO, TextIOWrapper
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from math import inf
+from statistics import mode
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
@@ -29,8 +29,7 @@ OTHER_FORMATS = {  # by how they start
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
     rb'(?s)\s*(\{\s*["}]|\[\s*[{"])': "JSON or JSON Lines",
     rb"\s*(array\(|\[\s*\[|\[[-+\d.e\s]+\]\s*$)": "a printed array, or a JSON list",
-    rb"(?is)\s*<(\?xml.*<)?gpx": "a GPX file",
-    rb"(?i)\s*<(\?xml|!doctype|html|kml)": "XML or HTML",
+    rb"(?i)\s*<(\?xml|!doctype|html|kml|gpx)": "XML, such as GPX, KML or HTML",
 }
 COMMENT = re.compile(r"\s*#(?!.*[,;\t|] *[-+.]?\d)")  # "# 1,4,5" may be a row
 # A point as it is typed from a book: "(1, 2)", "A (1, 2)," or "A: 1, 2".
@@ -46,6 +45,14 @@ class Grid(NamedTuple):
     text_columns: frozenset[int] = frozenset()
 
 
+class Merit(NamedTuple):
+    """How good a table some way of splitting the lines makes. The first field weighs most."""
+
+    flawless: bool  # a header, and rows that all have its width
+    headed: bool  # some row of words has the usual width
+    digits: float
+
+
 def read_text(data: bytes, encoding: str | None) -> Grid:
     for start, kind in OTHER_FORMATS.items():
         if re.match(start, data[:2_000].removeprefix(b"\xef\xbb\xbf")):
@@ -54,10 +61,8 @@ def read_text(data: bytes, encoding: str | None) -> Grid:
     sample = list(islice((line for line in lines() if line.strip()), 500))
     if any("\0" in line for line in sample):
         raise ValueError('It holds zero bytes, so it is no text, or needs encoding="utf-16-le".')
-    if (
-        next((line for line in lines() if line.strip()[:1] not in "%"), "").lower()[:9]
-        == "@relation"
-    ):
+    opening = next((line for line in lines() if line.strip() and line.strip()[0] != "%"), "")
+    if opening.lower().startswith("@relation"):
         return _arff(lines)
     csv.field_size_limit(max(csv.field_size_limit(), FILE_BYTES))  # a cell may hold a whole shape
     separator, split = _layout(sample)
@@ -101,40 +106,42 @@ def _layout(sample: list[str]) -> tuple[str, Splitter]:
         reader = partial(csv.reader, delimiter=separator, skipinitialspace=padded)
         layouts.append((separator, reader))
         escaping = partial(reader, escapechar="\\")  # as some programs write, in place of quotes
-        if _merit(separator, escaping, sample)[0] and not _merit(separator, reader, sample)[0]:
+        flawless = _merit(separator, reader, sample).flawless
+        if not flawless and _merit(separator, escaping, sample).flawless:
             layouts.append((separator, escaping))
     # Spaces mostly line columns up. Only in a flawless table does each one end a cell.
     reader = partial(csv.reader, delimiter=" ")
     first = next(reader(sample), ["#"])
-    if first[0] != "#" and all(first[1:]) and _merit(" ", reader, sample)[0]:
+    if first[0] != "#" and all(first[1:]) and _merit(" ", reader, sample).flawless:
         layouts.append((" ", reader))
     layouts.append((" ", lambda lines: map(_spaced, lines)))
     layouts.append((" ", lambda lines: (re.split(r"\s{2,}|\t", line.strip()) for line in lines)))
     return max(layouts, key=lambda layout: _merit(layout[0], layout[1], sample))
 
 
-def _merit(separator: str, split: Splitter, sample: list[str]) -> tuple[bool, bool, float]:
-    """Whether it is a header with rows of its width; whether the header fits most rows; and how
-    many digits come out as numbers, less those that are still stuck to other cells."""
+def _merit(separator: str, split: Splitter, sample: list[str]) -> Merit:
     rows = [cells for _, cells in numbered(split(sample))]
-    plain = [cells for cells in rows if not COMMENT.match(",".join(cells))]
-    data = [cells for cells in plain if any(map(is_numeral, cells))]
+    uncommented = [cells for cells in rows if not COMMENT.match(",".join(cells))]
+    data = [cells for cells in uncommented if any(map(is_numeral, cells))]
     if not data:
-        return False, False, -inf
-    width = Counter(map(len, data)).most_common(1)[0][0]
+        return Merit(False, False, -inf)
+    width = mode(map(len, data))
     if width == 1 or len(rows[0]) != width:  # otherwise "# of visits" may open the header
-        rows = plain
-    heads = [cells for cells in rows if not any(map(is_numeral, cells))]
-    flawless = rows[0] in heads and all(len(cells) == width for cells in plain)
+        rows = uncommented
+    wordy = [cells for cells in rows if not any(map(is_numeral, cells))]
+    flawless = rows[0] in wordy and all(len(cells) == width for cells in uncommented)
     if width == 1:  # any text is one column, so that needs a header with no comma in it
-        return flawless and not any("," in cells[0] for cells in heads), False, 0
-    digits = 0
-    for cell in (cell for cells in data if len(cells) == width for cell in cells):
-        parts = [cell] if is_numeral(cell) else re.split("[,;\t|]", cell)
-        found = sum(len(re.findall(r"\d", part)) for part in parts if is_numeral(part))
-        digits += found if len(parts) == 1 else -found
-    headed = separator != " " and any(len(cells) == width for cells in heads)
-    return flawless, headed, digits
+        return Merit(flawless and not any("," in cells[0] for cells in wordy), False, 0)
+    headed = separator != " " and any(len(cells) == width for cells in wordy)
+    digits = sum(_digits(cell) for cells in data if len(cells) == width for cell in cells)
+    return Merit(flawless, headed, digits)
+
+
+def _digits(cell: str) -> int:
+    """A number's digits count for a layout. Numbers still stuck in a cell count against it."""
+    if is_numeral(cell):
+        return sum(map(str.isdigit, cell))
+    return -sum(_digits(part) for part in re.split("[,;\t|]", cell) if is_numeral(part))
 
 
 def _spaced(line: str) -> list[str]:
@@ -152,23 +159,22 @@ def _typed_point(line: str) -> list[str]:
 def _arff(lines: Callable[[], Iterator[str]]) -> Grid:
     """Weka's format, which declares its columns and their types above the line @data."""
     header: list[str] = []
-    text_columns, start = set(), 0
-    for line in lines():
-        start += 1
-        if match := re.match(r"""(?i)\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\S+)""", line):
+    text_columns = set()
+    declarations = list(takewhile(lambda line: line.strip().lower()[:5] != "@data", lines()))
+    for line in declarations:
+        if match := re.match(r"""(?i)\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\w*)""", line):
             if match[2].lower() not in ("numeric", "real", "integer"):
                 text_columns.add(len(header))
             header.append(match[1].strip("'\""))
-        elif line.strip().lower().startswith("@data"):
-            break
 
     def cells(line: str) -> list[str]:
         if line.lstrip().startswith("{"):
             raise ValueError("It is a sparse ARFF file. Save it in full, or as a CSV file.")
-        values = re.findall(r"""'(?:\\.|[^'\\])*'|"[^"]*"|%.*|[^\s,%]+""", line)
-        return [re.sub(r"^(['\"])(.*)\1$", r"\2", value) for value in values if value[0] != "%"]
+        values = re.findall(r"""'(?:\\.|[^'\\])*'|"[^"]*"|%.*|[^\s,%]+|(?<=,)(?=,)""", line)
+        return [re.sub(r"^(['\"])(.*)\1$", r"\2", value) for value in values if value[:1] != "%"]
 
     def rows() -> Iterator[Row]:
-        return numbered(cells(line) if at >= start else [] for at, line in enumerate(lines()))
+        start = len(declarations)
+        return numbered(cells(line) if at > start else [] for at, line in enumerate(lines()))
 
     return Grid(rows, "", header, frozenset(text_columns))

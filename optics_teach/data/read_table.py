@@ -7,12 +7,11 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from ..algorithms.checks import FILE_BYTES
-from ..algorithms.columns import QUANTITY, UNIT, is_missing, looks_numeric, names_axes
+from ..algorithms.columns import QUANTITY, SAMPLE, UNIT, is_missing, looks_numeric, names_axes
 from .numerals import is_numeral
 from .read_rows import Grid, Row, read_text
 from .read_workbook import read_workbook
 
-SAMPLE = 1_000  # rows that show what a table holds
 YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -46,7 +45,7 @@ class FileTable:
         if not any("".join(cells).strip(",; ") for _, cells in top):
             raise ValueError("It is empty.")
         at, start = (None, 0) if grid.header else _find_header(top, grid.separator)
-        self.above = [row for index, row in enumerate(top[:start]) if index != at]
+        self.above = top[: start if at is None else at]
         self.sample, self.width = top[start:], _usual_width(top[start:])
         self.header = grid.header if at is None else _names(top[at][1], self.width)
         if self.header and _has_row_names(self.header, self.sample):
@@ -78,39 +77,47 @@ def _find_header(top: list[Row], separator: str) -> tuple[int | None, int]:
     numeric = [k for k, cells in enumerate(by_column(voters)) if looks_numeric(cells)]
     if not numeric:
         raise ValueError("It has no column of numbers. Each coordinate needs a column of its own.")
-
-    def sorted_cells(cells: list[str]) -> tuple[list[str], list[str]]:
-        """The numbers and the words that a row has in the numeric columns."""
-        filled = [cells[k].strip() for k in numeric if k < len(cells)]
-        numbers = [cell for cell in filled if QUANTITY.fullmatch(cell)]
-        return numbers, [cell for cell in filled if cell not in numbers and not is_missing(cell)]
-
-    ranks: dict[int, tuple[int, ...]] = {}  # of the rows above the numbers that could be the header
+    ranks: dict[int, tuple[int, ...]] = {}  # of the rows that could be the header
     for index, (line, cells) in enumerate(top[:-1]):
         names = _names(cells, width)
-        (numbers, texts), filled = sorted_cells(names), sum(bool(name.strip()) for name in names)
+        numbers, texts = _numbers_and_words(names, numeric)
         if len(numbers) >= min(len(numeric), 2) and not texts:
-            break
-        worded = (
-            all(map(YEAR.fullmatch, numbers))
-            or (index == 0 and len(set(texts)) > 1)
-            or names_axes(names)
-        )
-        if separator == " " or len(cells) == 1:
+            break  # the data has begun
+        if not texts or (ranks and _are_units(texts)):
+            continue
+        # Words among numbers are most often bad values in a row of data.
+        opens_in_words = index == 0 and len(set(texts)) > 1
+        if not (all(map(YEAR.fullmatch, numbers)) or opens_in_words or names_axes(names)):
+            continue
+        complete = len(texts + numbers) == len(numeric)
+        if separator == " " or len(cells) == 1:  # R leaves out the first heading
             fits = len(names) == width or (len(names) == width - 1 and not is_comment(cells))
-        else:
-            fits = filled > 1 or len(texts) == len(numeric)
-        if texts and worded and fits and not (ranks and _are_units(texts)):
-            covers, remark = len(texts + numbers) == len(numeric), is_comment(cells)
-            # The first such row wins. But a title stands apart, and numpy ends its comments in it.
-            attached = top[index + 1][0] == line + 1
-            ranks[index] = names_axes(names), covers, not remark, attached, index if remark else 0
+        else:  # a title fills one cell, and not the last
+            fits = complete or sum(bool(name.strip()) for name in names) > 1 or names[-1] != ""
+        if fits:
+            ranks[index] = (
+                names_axes(names),
+                complete,
+                not is_comment(cells),
+                len(set(texts)) > 1,  # a heading over a group of columns repeats
+                top[index + 1][0] == line + 1,  # a title stands apart
+                index if is_comment(cells) else -index,  # the first row, but numpy's last comment
+            )
     if ranks:
-        at = max(ranks, key=ranks.__getitem__)
-        numbers, texts = sorted_cells(top[at + 1][1])
-        return at, at + 1 + (not numbers and _are_units(texts) and at + 2 < len(top))
-    start = next(index for index, (_, cells) in enumerate(top) if sorted_cells(cells)[0])
-    return (start, start + 1) if _is_header_of_numbers(top[start:], numeric) else (None, start)
+        at = max(ranks, key=lambda row: ranks[row])
+        numbers, texts = _numbers_and_words(top[at + 1][1], numeric)
+        has_units = not numbers and _are_units(texts) and at + 2 < len(top)
+        return at, (at + 2 if has_units else at + 1)
+    start = next(k for k, (_, cells) in enumerate(top) if _numbers_and_words(cells, numeric)[0])
+    headed = start + 1 < len(top) and _is_header_of_numbers(top[start:], numeric)
+    return (start, start + 1) if headed else (None, start)
+
+
+def _numbers_and_words(cells: list[str], numeric: list[int]) -> tuple[list[str], list[str]]:
+    """What a row has in the numeric columns. <0.5 is a number, but "5 cm" may be a heading."""
+    filled = [cells[k].strip() for k in numeric if k < len(cells)]
+    numbers = [c for c in filled if is_numeral(c) or (QUANTITY.fullmatch(c) and not c[0].isdigit())]
+    return numbers, [cell for cell in filled if cell not in numbers and not is_missing(cell)]
 
 
 def _names(cells: list[str], width: int) -> list[str]:
@@ -128,8 +135,6 @@ def _are_units(texts: list[str]) -> bool:
 
 def _is_header_of_numbers(rows: list[Row], numeric: list[int]) -> bool:
     """Whether the first row heads its columns with years, wavelengths, or pandas' 0, 1, …"""
-    if len(rows) < 2:
-        return False
     first = [cell.strip() for cell in rows[0][1]]
     rest = [cell for k, cells in enumerate(by_column(rows[1:])) if k in numeric for cell in cells]
     if first == [str(k) for k in range(len(first))] and len(rows) > 3 and len(first) > 1:
@@ -152,7 +157,6 @@ def _has_row_names(header: list[str], sample: list[Row]) -> bool:
     if len(columns) != len(header) + 1 or not all(columns[-1]) or not header[0]:
         return False
     first = columns[0]
-    counts = (
-        all(map(str.isdecimal, first)) and first == sorted(first, key=int) and int(first[0]) < 2
-    )
-    return len(set(first)) == len(first) and (counts or not looks_numeric(first))
+    if all(map(str.isdecimal, first)):
+        return first == sorted(set(first), key=int) and int(first[0]) < 2
+    return len(set(first)) == len(first) and not looks_numeric(first)

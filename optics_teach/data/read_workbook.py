@@ -64,9 +64,7 @@ def _shown(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         padded = isinstance(value, int) and re.fullmatch("0+", form)  # as a ZIP code is
-        number = StoredNumber(str(value).zfill(len(form) if padded else 0))
-        number.value = float(value)
-        return number
+        return StoredNumber(str(value).zfill(len(form) if padded else 0))
     if isinstance(value, date):
         # The plain date format depends on the reader's country, as may any that is unknown here.
         if form != "mm-dd-yy" and re.fullmatch(r"[-/., ymd]+(h?h:mm(:ss)?)?", form):

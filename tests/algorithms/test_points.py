@@ -223,3 +223,38 @@ def test_typed_cosine_distances_are_those_on_paper():
     points = ot.Points([(3, 4), (4, 3), (0.3, 0.4), (-4, 3), (-3, -4), (7, 1)], metric="cosine")
     assert points.distances().loc[0].tolist()[:5] == [0, 0.04, 0, 1, 2]
     assert 5 in ot.dbscan(points, 1 - 0.5**0.5).neighbourhood(0)[0]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"lat": [1, 3], "lon": [2, 4], "depth": [9, 5]}, {"a": [1, 3], "b": [2, 4], "class": [9, 5]}],
+)
+def test_a_frames_numeric_column_is_not_dropped_quietly(columns):
+    with pytest.warns(UserWarning, match=f"Left out of the coordinates: '{list(columns)[2]}'"):
+        assert np.asarray(ot.Points(pd.DataFrame(columns))).tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_categorical_column_is_no_measurement():
+    frame = pd.DataFrame({"a": [1, 3], "b": [2, 4], "kind": pd.Categorical([7, 5])})
+    assert ot.Points(frame).columns == ("a", "b")
+    assert np.asarray(ot.Points(frame, columns=["kind"])).tolist() == [[7], [5]]
+
+
+def test_a_frame_whose_headings_are_numbers():
+    frame = pd.DataFrame({1: [1, 3], 2: [2, 4], 3: [9, 5]})
+    assert np.asarray(ot.Points(frame, columns=[1, 2])).tolist() == [[1, 2], [3, 4]]
+    assert ot.Points(pd.DataFrame([["A", 1, 2], ["B", 3, 4]])) == ot.Points([(1, 2), (3, 4)], "AB")
+
+
+def test_float32_in_a_list_or_beside_other_types():
+    tenths = np.array([0.1, 0.3], np.float32)
+    for table in ({"x": list(tenths), "y": [1, 2]}, pd.DataFrame({0: tenths, 1: [1, 2]})):
+        assert np.asarray(ot.Points(table)).tolist() == [[0.1, 1], [0.3, 2]]
+
+
+def test_arrays_of_other_kinds():
+    assert ot.Points({"A": np.array(1), "B": np.array(2)}) == ot.Points([1, 2], "AB")
+    with pytest.raises(ValueError, match="Row 1, column 'x', holds NaN"):
+        ot.Points({"x": np.ma.masked_equal([1, 2], 2), "y": [3, 4]})
+    with pytest.raises(ValueError, match="the text '0'"):
+        ot.Points.from_distances(np.array([["0", "2"], ["2", "0"]]))

@@ -349,3 +349,81 @@ def test_reading_running_and_saving_need_only_numpy(tmp_path):
         b"2",
         b"1.0",
     ]
+
+
+@pytest.mark.parametrize("row", ["New York,,", "#5 bus,,3", "Note: shut,NA,"])
+def test_a_row_without_coordinates_is_named_and_saved_whatever_its_name(load, tmp_path, row):
+    with pytest.warns(UserWarning, match="missing coordinate: line 3"):
+        points = load(f"name,x,y\nA,1,2\n{row}\nB,3,4\n")
+    assert saved(points, tmp_path)[2] == [*row.split(","), ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("NA,NA\n1,2\n3,4\n", "line 1"),
+        ("a,b\n\nND,BDL\n1,2\n3,4\n", "above the header: line 1"),
+        (",Size,Size\nname,a,b\nA,1,2\nB,3,4\n", "above the header: line 1"),
+        ("n,x,y\nA,1,2\nB,3,4\nSum,4,6\nVariance,9,9\n", "of totals: lines 4 and 5"),
+        ("n,x,y\nA,1,2\nB,3,4\nSum,4,6\nSource: us,,\n", "of totals: line 4|coordinate: line 5"),
+        (
+            "@relation a\n@attribute a real[0,9]\n@attribute b real\n@attribute c {7}\n@data\n"
+            "1,2,7\n5,,7\n3,4,7\n",
+            "missing coordinate: line 7",
+        ),
+    ],
+)
+def test_rows_around_the_points_are_named(load, text, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert np.asarray(load(text)).tolist() == [[1, 2], [3, 4]]
+
+
+def test_the_index_of_a_saved_series_is_no_coordinate(load):
+    points = load(pd.Series([1.5, 2.5, 7], name="depth").to_csv())
+    assert (points.columns, np.asarray(points).tolist()) == (("depth",), [[1.5], [2.5], [7]])
+
+
+@pytest.mark.parametrize("headings", [("5 cm", "10 cm"), ("depth", "10%"), ("€", "%")])
+def test_a_heading_may_be_a_quantity_or_a_sign(load, headings):
+    assert load(rows(",".join(["site", *headings]), "S{k},0.{k},{odd}")).columns == headings
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("speed", "1{k}mph"),
+        ("time", "1:3{k}"),
+        ("mass", "1{k}±2"),
+        ("formula", ""),
+        ("cell number", "{odd}00"),
+        ("index", "1.{k}"),
+    ],
+)
+def test_one_dimension_is_not_left_quietly(load, heading, cell):
+    with pytest.warns(UserWarning, match=f"Left out of the coordinates: '{heading}'"):
+        assert load(rows(f"age,{heading}", "3{odd}," + cell)).columns == ("age",)
+
+
+@pytest.mark.parametrize(
+    "header", ["lon1,lat1", "GPSLon,GPSLat", "reclong,reclat", "longitud,latitud", "Lon_E,Lat_N"]
+)
+def test_latitude_and_longitude_may_be_joined_to_other_words(load, header):
+    assert round(load(f"{header}\n10.75,59.91\n18.07,59.33\n").distance(0, 1)) == 416
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,inf\n2,-inf\n3,4\n", "Line 2 has 'inf'"),
+        ('n,x,y\nA,1,2\n"B,3,4\n', "Line 3 opens a quote"),
+    ],
+)
+def test_a_fault_is_not_taken_for_text_or_a_gap(load, text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+def test_separators_that_are_escaped_and_not_quoted(load):
+    frame = pd.DataFrame({"name": ["a,b", "c"], "x": [1, 3], "y": [2, 4]})
+    text = frame.to_csv(index=False, quoting=csv.QUOTE_NONE, escapechar="\\")
+    assert load(text) == ot.Points([(1, 2), (3, 4)], ["a,b", "c"])
