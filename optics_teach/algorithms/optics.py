@@ -15,6 +15,7 @@ from .neighbours import Neighbourhoods
 from .optics_walk import Event, Seeds, tied, update, walk
 from .points import Points, as_points
 from .run import Density, Ordering
+from .tree import Tree, clusters
 from .xi import XiTree
 
 if TYPE_CHECKING:
@@ -169,8 +170,18 @@ class OpticsRun(Ordering):
         """
         return cut(self, eps)
 
-    def xi(self, xi: float = 0.1, min_size: int | None = None) -> XiTree:
-        """The tree of valleys with steep walls. `min_size=None` is a tenth of the points.
+    def clusters(self, min_size: int | None = None) -> Tree:
+        """The valleys that last. With a `min_size`, this is HDBSCAN's choice among the valleys.
+
+        >>> optics([0, 1, 2, 3, 20, 21, 22, 23, 500], min_pts=3).clusters().labels.tolist()
+        [0, 0, 0, 0, 1, 1, 1, 1, -1]
+        """
+        return clusters(self, min_size)
+
+    def xi(self, xi: float | None = None, min_size: int | None = None) -> XiTree:
+        """The tree of valleys with steep walls. With no `min_size`, it ends at those that last.
+
+        `xi` is 0.01 by default, or 0.1 with a `min_size`.
 
         >>> optics([0, 1, 2, 3, 20, 21, 22, 23], min_pts=3).xi().spans
         [(0, 3), (4, 7), (0, 7)]

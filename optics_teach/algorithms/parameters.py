@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, Mask
 from .checks import progress
 from .dbscan import DbscanRun
 from .distances import Space
@@ -51,22 +51,38 @@ class Scores(NamedTuple):
 
 def scores(points: Points, labels: Ints) -> Scores:
     """How round and well apart the clusters are. Noise is not a cluster, so it is left out."""
-    from sklearn.metrics import davies_bouldin_score, silhouette_score
-
     rows = np.flatnonzero(labels >= 0)
     sampled = len(rows) > SAMPLE
     if sampled:
         rows = np.random.default_rng(0).choice(rows, SAMPLE, replace=False)
     if not 2 <= len(set(labels[rows])) < len(rows):
         return Scores(nan, nan, sampled)
-    space, labels = points.space, labels[rows]
-    silhouette = silhouette_score(space.distances(rows, rows), labels, metric="precomputed")
+    space, members = points.space, labels[rows] == np.unique(labels[rows])[:, None]
+    fit = silhouette(space.distances(rows, rows), members)
     if not isinstance(space, Space):  # Davies–Bouldin needs centres, and a table has none
-        return Scores(float(silhouette), nan, sampled)
-    # The score ignores position and size, but scikit-learn's rounding does not.
-    centred = space.axes.T[rows] - space.axes.T[rows].mean(axis=0)
-    davies_bouldin = davies_bouldin_score(centred / np.abs(centred).max(), labels)
-    return Scores(float(silhouette), float(davies_bouldin), sampled)
+        return Scores(fit, nan, sampled)
+    return Scores(fit, davies_bouldin(space.axes.T[rows], members), sampled)
+
+
+def silhouette(distances: Floats, members: Mask) -> float:
+    """The mean of (b − a) / max(a, b). For each point, a is its mean distance to the rest of its
+    cluster, and b to the nearest other cluster. `members` has a row for each cluster."""
+    sums, sizes = members @ distances, members.sum(axis=1, keepdims=True)
+    a = np.where(members, sums / np.maximum(sizes - 1, 1), 0).sum(axis=0)
+    b = np.where(members, inf, sums / sizes).min(axis=0)
+    alone = (members & (sizes == 1)).any(axis=0)
+    scored = ~alone & (np.maximum(a, b) > 0)  # any other point scores 0
+    return float(np.sum((b - a)[scored] / np.maximum(a, b)[scored]) / len(a))
+
+
+def davies_bouldin(places: Floats, members: Mask) -> float:
+    """The mean, over the clusters, of the worst ratio of two spreads to the gap between centres."""
+    places = places - places[0]  # or data far from the origin would lose its last digits
+    centres = np.array([places[rows].mean(axis=0) for rows in members])
+    offsets = np.linalg.norm(places - centres[members.argmax(axis=0)], axis=1)
+    spreads = members @ offsets / members.sum(axis=1)
+    gaps = np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
+    return float(((spreads + spreads[:, None]) / np.where(gaps > 0, gaps, inf)).max(axis=1).mean())
 
 
 def grid_search(

@@ -1,105 +1,212 @@
-"""Nested clusters, from the valleys of the reachability plot that have steep walls."""
+"""The ξ method: nested clusters, from the valleys of the reachability plot that have steep walls.
+
+It follows section 4.3 of the OPTICS paper, with the predecessor correction of Schubert and Gertz
+(2018). Where the paper's definitions have typing errors, it reads them as scikit-learn does.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, frozen
-from .checks import is_number, whole_number
-from .distances import within
-from .formatting import count, in_full
+from .checks import is_number
+from .formatting import count, in_full, number
 from .run import Ordering
+from .tree import Sizes, Span, Tree, Valley, clusters, from_the_bottom, trim
 
-Span = tuple[int, int]  # the first and the last position in the ordering
-FAR = 3  # an outlier's bar is over this many times every other bar of its valley
+
+class XiState(NamedTuple):
+    """What the scan has just found: `phase` is ready, down, up, valley, refused or done.
+
+    A stretch is the positions of its first and last steep steps. Step i starts at bar i.
+    """
+
+    phase: str
+    message: str
+    down: Span | None = None
+    up: Span | None = None
+    valley: Span | None = None
 
 
 def checked_xi(xi: float) -> float:
     if not is_number(xi) or not 0 < xi < 1:
-        raise ValueError(f"xi must be a number strictly between 0 and 1, not {xi!r}.")
-    return float(xi)
+        raise ValueError(f"xi must be a number strictly between 0 and 1, not {xi!r:.40}.")
+    return float(str(xi) if isinstance(xi, np.floating) else xi)
 
 
-def checked_size(run: Ordering, min_size: int | None) -> int:
-    if min_size is None:
-        return max(len(run.points) // 10, run.density.needed, 2)
-    return whole_number(min_size, "min_size", least=2)
+def default_xi(min_size: int | None) -> float:
+    """A gentle ξ finds ripples as well as soft walls. Pruning removes the ripples again."""
+    return 0.01 if min_size is None else 0.1
 
 
-class XiTree:
-    """`spans` are the valleys, each after those inside it, and `depths` how deep each is nested.
-    `leaves` are the spans with none inside; `labels` numbers them by row, and is −1 elsewhere."""
+class Scan:
+    """One pass along the plot, which pairs each steep stretch up with those down before it."""
 
-    def __init__(self, run: Ordering, xi: float, min_size: int | None) -> None:
-        self.run, self.xi, self.min_size = run, checked_xi(xi), checked_size(run, min_size)
-        trimmed = {_trimmed(span, run.reachability_list, self.min_size) for span in self._valleys()}
-        depth = _nested([span for span in trimmed if span[1] - span[0] + 1 >= self.min_size])
-        self.spans = sorted(depth, key=lambda span: (span[1], -span[0]))
-        self.depths = [depth[span] for span in self.spans]
-        self.leaves: list[Span] = []
-        labels = np.full(len(run.points), -1)
-        for first, last in self.spans:
-            if not self.leaves or self.leaves[-1][1] < first:
-                labels[first : last + 1] = len(self.leaves)
-                self.leaves.append((first, last))
-        self.labels: Ints = frozen(labels[run.position])
+    def __init__(self, run: Ordering, xi: float, min_size: int) -> None:
+        self.run, self.xi, self.min_size = run, xi, min_size
+        self.bars = [*run.reachability_list.tolist(), inf]  # the end of the plot is a wall
 
-    def _valleys(self) -> list[Span]:
-        from sklearn.cluster import cluster_optics_xi
+    def is_well_below(self, low: Any, high: Any) -> Any:
+        """low ≤ (1 − ξ) × high. A ratio of exactly 1 − ξ passes in any unit, despite rounding."""
+        return low <= (1 - self.xi) * high * (1 + 1e-12)
 
-        run = self.run
-        if max(self.min_size, run.density.needed) > len(run.points):
-            return []
-        with np.errstate(divide="ignore", invalid="ignore"):  # duplicates have bars of 0
-            _, spans = cluster_optics_xi(
-                reachability=run.reachability,
-                predecessor=run.predecessor,
-                ordering=run.ordering,
-                min_samples=max(run.density.needed, 2),
-                min_cluster_size=self.min_size,
-                xi=self.xi,
+    def steps(self) -> Iterator[XiState]:
+        bars, share = self.bars, in_full(1 - self.xi)
+        yield XiState(
+            "ready", f"A step is steep if its lower bar is at most {share} times its higher."
+        )
+        inside: dict[Span, float] = {}  # for each open stretch down, the highest bar since its end
+        seen = 0
+        for phase, stretch in self.stretches():
+            first, last = stretch
+            highest, seen = max(bars[seen : first + 1]), last + 1
+            for down in list(inside):
+                inside[down] = max(inside[down], highest)
+                if highest == inf or not self.is_well_below(highest, bars[down[0]]):
+                    del inside[down]
+                    why = f"The stretch down from position {down[0]} is closed"
+                    yield XiState("refused", f"{why}: {self._too_high(highest, down[0])}", down)
+            found = (
+                f"A steep stretch {phase}, from {number(bars[first])} at position {first} to "
+                f"{number(bars[last + 1])} at "
+                + ("the end of the plot." if last + 2 == len(bars) else f"position {last + 1}.")
             )
-        return [(first, last) for first, last in spans.tolist()]
+            if phase == "down":
+                inside[stretch] = 0
+                yield XiState("down", found, down=stretch)
+            else:
+                yield XiState("up", found, up=stretch)
+                for down in reversed(inside):  # the narrowest valley first
+                    yield self.pair(down, stretch, inside[down])
+        yield XiState("done", "The scan has reached the end of the plot.")
 
-    def __repr__(self) -> str:
-        lines = [
-            f"ξ = {in_full(self.xi)}, min_size = {self.min_size}: "
-            f"{count(len(self.spans), 'valley')}; the leaves give "
-            f"{count(len(self.leaves), 'cluster')}, "
-            f"and {count(int(np.sum(self.labels < 0)), 'point')} in no leaf"
-        ]
-        label = {span: f", cluster {label}" for label, span in enumerate(self.leaves)}
-        outline = sorted(zip(self.spans, self.depths, strict=True), key=lambda s: (s[0][0], s[1]))
-        for (first, last), depth in outline[:40]:
-            size = count(last - first + 1, "point") + label.get((first, last), "")
-            lines.append(f"{'  ' * (depth + 1)}positions {first} to {last}: {size}")
-        return "\n".join(
-            lines + ([f"  … and {len(outline) - 40} more"] if len(outline) > 40 else [])
+    def stretches(self) -> Iterator[tuple[str, Span]]:
+        """Each starts and ends with a steep step, never turns back, has at most MinPts steps in a
+        row that are not steep, and is as long as it can be."""
+        before, after = np.array(self.bars[:-1]), np.array(self.bars[1:])
+        ways = (after > before).astype(int) - (after < before)  # 1 is up, −1 down and 0 level
+        lower, higher = np.minimum(before, after), np.maximum(before, after)
+        steep, way = ((ways != 0) & self.is_well_below(lower, higher)).tolist(), ways.tolist()
+        patience, last = max(self.run.density.needed, 2), -1
+        for first in np.flatnonzero(steep).tolist():
+            if first <= last:
+                continue
+            last = first
+            for step in range(first + 1, len(way)):
+                if way[step] == -way[first] or step - last > patience + 1:
+                    break
+                if steep[step]:
+                    last = step
+            yield "up" if way[first] > 0 else "down", (first, last)
+
+    def pair(self, down: Span, up: Span, highest: float) -> XiState:
+        """Whether there is a valley between two stretches, whose highest bar between is given."""
+        bars, first, last = self.bars, down[0], up[1]
+        left, right = bars[first], bars[last + 1]  # the rims
+
+        def refused(why: str) -> XiState:
+            return XiState(
+                "refused", f"No valley from position {down[0]} to {up[1]}: {why}", down, up
+            )
+
+        if not self.is_well_below(highest, right):
+            return refused(self._too_high(highest, last + 1))
+        # If one rim is much higher, that side is cut back to the level of the other.
+        if self.is_well_below(right, left):
+            while first < down[1] and bars[first + 1] > right:
+                first += 1
+        elif self.is_well_below(left, right):
+            while last > up[0] and bars[last - 1] > left:
+                last -= 1
+        notes = " Its higher side is cut back." if (first, last) != (down[0], up[1]) else ""
+        # The predecessor correction: a last point that was reached from outside does not belong.
+        while last >= up[0] and bars[last] >= bars[first] and not self._reached_from(first, last):
+            last -= 1
+            notes = " Its end is cut off, since the walk reached it from outside."
+        if last < up[0]:
+            return refused("the walk reached its whole stretch up from outside it.")
+        size = count(last - first + 1, "point")
+        if last - first + 1 < self.min_size:
+            return refused(f"it would hold {size}, and needs {self.min_size}.")
+        message = f"A valley of {size}, from position {first} to {last}.{notes}"
+        return XiState("valley", message, down, up, (first, last))
+
+    def _reached_from(self, first: int, last: int) -> bool:
+        source = self.run.predecessor[self.run.ordering[last]]
+        return bool(source >= 0 and self.run.position[source] >= first)
+
+    def _too_high(self, bar: float, rim: int) -> str:
+        if bar == inf:
+            return "no valley holds an undefined bar."
+        return (
+            f"a bar of {number(bar)} is over {in_full(1 - self.xi)} times the rim of "
+            f"{number(self.bars[rim])}."
         )
 
 
-def _trimmed(span: Span, bars: Floats, min_size: int) -> Span:
-    """Cut far outliers off both ends of a valley. This rule is ours, not the paper's."""
-    first, last = span
-    last -= _outliers(bars[first + 1 : last + 1][::-1], min_size)
-    first += _outliers(bars[first + 1 : last + 1], min_size)
-    return first, last
+class XiTree(Tree):
+    """The valleys of the scan, less their far outliers. Without a `min_size`, the tree is pruned
+    below the valleys that last."""
+
+    def __init__(self, run: Ordering, xi: float | None, min_size: int | None) -> None:
+        self.xi = default_xi(min_size) if xi is None else checked_xi(xi)
+        sizes = Sizes(run, min_size)
+        self.scan = Scan(run, self.xi, sizes.least)
+        spans = set()
+        for state in self.steps():
+            if state.valley:
+                valley = Valley(*state.valley)
+                trim(valley, run.reachability_list, sizes.longest_outliers(valley))
+                if valley.size >= sizes.least:
+                    spans.add((valley.first, valley.last))
+        roots = _as_tree(spans)
+        if not sizes.given:
+            roots = _pruned(roots, clusters(run, None))
+        super().__init__(run, from_the_bottom(roots), sizes.given)
+
+    def steps(self) -> Iterator[XiState]:
+        """The states of the scan, before any valley is trimmed or pruned.
+
+        >>> import optics_teach as ot
+        >>> [state.phase for state in ot.optics([0, 1, 2, 3], min_pts=2).xi().steps()]
+        ['ready', 'down', 'up', 'valley', 'done']
+        """
+        return self.scan.steps()
+
+    def describe(self, valley: Valley) -> str:
+        return count(valley.size, "point")
+
+    @property
+    def settings(self) -> str:
+        size = f"min_size = {self.min_size}" if self.min_size else "pruned"
+        return f"ξ = {in_full(self.xi)}, {size}"
 
 
-def _outliers(inner: Floats, min_size: int) -> int:
-    """The longest stretch at the front, shorter than min_size, that towers over all the rest."""
-    lowest = np.minimum.accumulate(inner)[:-1][: min_size - 1]
-    rest = np.maximum.accumulate(inner[::-1])[::-1][1:min_size]
-    towers = (rest > 0) & ~within(lowest / FAR / np.where(rest > 0, rest, 1), 1)
-    return int(np.flatnonzero(towers).max(initial=-1)) + 1
-
-
-def _nested(spans: list[Span]) -> dict[Span, int]:
-    """The depth of each span. One that only half overlaps another has no place in a tree."""
-    depth: dict[Span, int] = {}
-    around: list[Span] = []
+def _as_tree(spans: set[Span]) -> list[Valley]:
+    """The outermost valleys. A span that only half overlaps another has no place in a tree."""
+    roots: list[Valley] = []
+    around: list[Valley] = []
     for first, last in sorted(spans, key=lambda span: (span[0], -span[1])):
-        while around and around[-1][1] < first:
+        while around and around[-1].last < first:
             around.pop()
-        if not around or last <= around[-1][1]:
-            depth[first, last] = len(around)
-            around.append((first, last))
-    return depth
+        if not around or last <= around[-1].last:
+            valley = Valley(first, last)
+            (around[-1].children if around else roots).append(valley)
+            around.append(valley)
+    return roots
+
+
+def _pruned(roots: list[Valley], lasting: Tree) -> list[Valley]:
+    """A valley keeps its children only if it holds two or more of the clusters that last."""
+    labels = lasting.labels[lasting.run.ordering]
+    middles = [(first + last) // 2 for first, last in lasting.leaves]
+
+    def matters(valley: Valley) -> bool:
+        return bool(valley.children) or labels[valley.first : valley.last + 1].max() >= 0
+
+    for valley in from_the_bottom(roots):
+        held = bisect_right(middles, valley.last) - bisect_left(middles, valley.first)
+        valley.children = list(filter(matters, valley.children)) if held > 1 else []
+    return list(filter(matters, roots))

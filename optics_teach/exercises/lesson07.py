@@ -30,7 +30,7 @@ def _town_and_cloud(answer: Any) -> str | None:
     tree = _run.xi(0.1, answer)
     if tree.leaves == [(0, 279), (280, 399)]:
         return None
-    way = "The knots still count" if len(tree.leaves) > 2 else "The cloud no longer counts"
+    way = "A knot still counts" if (280, 399) in tree.spans else "The cloud no longer counts"
     return f"That leaves {count(len(tree.leaves), 'cluster')}. {way} as big enough."
 
 

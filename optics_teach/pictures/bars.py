@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..algorithms.arrays import Floats, Ints
 from ..algorithms.formatting import in_full
-from ..algorithms.xi import XiTree
+from ..algorithms.tree import Tree
 from . import artists
 from .clusters import largest
 from .style import CLIPPED, EPS_LINE, GREY, INK, ORANGE, PURPLE, SLATE, Style, cluster_colour
@@ -161,7 +161,7 @@ class Bars:
             artists.badges(ax, xy, list(placed.values()), shades)
 
 
-def bracket_levels(tree: XiTree) -> Floats:
+def bracket_levels(tree: Tree) -> Floats:
     """How far down its strip each span's bracket is, from 0 to 1. The leaves are on top."""
     heights: list[int] = []
     inside: list[tuple[int, int]] = []  # the first position and height of each finished subtree
@@ -174,13 +174,15 @@ def bracket_levels(tree: XiTree) -> Floats:
     return (np.array(heights) + 0.8) / max(max(heights, default=0) + 1, 3)
 
 
-def draw_brackets(ax: Axes, tree: XiTree, depth: float) -> None:
+def draw_brackets(ax: Axes, tree: Tree, depth: float) -> None:
     """The ξ tree as brackets, in a strip that reaches `depth` below the bars."""
     if not tree.spans:
         return
     spans, y = np.array(tree.spans), -depth * bracket_levels(tree)
     tick = min(4 / artists.scale(ax)[1], -y.max() * 0.7)
-    gap = min(2 / artists.scale(ax)[0], tree.min_size / 4)  # so neighbours do not run together
+    gap = min(
+        2 / artists.scale(ax)[0], np.ptp(spans, axis=1).min() / 4
+    )  # so neighbours do not run together
     left, right = spans[:, 0] - 0.5 + gap, spans[:, 1] + 0.5 - gap
     leaf = {span: label for label, span in enumerate(tree.leaves)}
     shades = np.array([cluster_colour(leaf[span]) if span in leaf else INK for span in tree.spans])

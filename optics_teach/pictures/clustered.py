@@ -11,7 +11,7 @@ from ..algorithms.distances import within
 from ..algorithms.formatting import clusters_and_noise, count, in_full
 from ..algorithms.optics import OpticsRun
 from ..algorithms.run import Ordering
-from ..algorithms.xi import XiTree
+from ..algorithms.tree import Tree
 from . import artists, style
 from .bars import Bars, draw_brackets
 from .clusters import DIFFERS, ROLES, draw_clusters, inherited_colours, plain_colours
@@ -69,7 +69,7 @@ class ByCut(Clustered):
 class ByXi(Clustered):
     key = [("in a leaf", style.CORE), ("in no leaf", style.NOISE)]
 
-    def __init__(self, tree: XiTree) -> None:
+    def __init__(self, tree: Tree) -> None:
         super().__init__(tree.run, tree.labels, None)
         self.tree = tree
 
@@ -78,7 +78,7 @@ class ByXi(Clustered):
         draw_brackets(ax, self.tree, STRIP * bars.infinity)
 
     def __str__(self) -> str:
-        return repr(self.tree).split("\n")[0] + "."
+        return self.tree.summary + "."
 
 
 def make_room_for_brackets(ax: Axes, bars: Bars) -> None:
@@ -90,8 +90,8 @@ def clustered(run: OpticsRun, cut: float | None, xi: Any) -> ByCut | ByXi | None
     """What the `cut=` and `xi=` of a plot ask for. `xi` is a tree or a number."""
     if cut is not None and xi is not None:
         raise ValueError("Give cut= or xi=, not both.")
-    if isinstance(xi, XiTree) and not np.array_equal(xi.run.reachability, run.reachability):
-        raise ValueError("The tree in xi= comes from another run. Pass run.xi(...) of this one.")
+    if isinstance(xi, Tree) and not np.array_equal(xi.run.reachability, run.reachability):
+        raise ValueError("The tree comes from another run. Pass one that comes from this one.")
     if xi is not None:
-        return ByXi(xi if isinstance(xi, XiTree) else run.xi(xi))
+        return ByXi(xi if isinstance(xi, Tree) else run.xi(xi))
     return None if cut is None else ByCut(BorderCheck(run), cut)

@@ -14,6 +14,7 @@ from ..algorithms.optics import OpticsRun, OpticsState
 from ..algorithms.parameters import k_distances
 from ..algorithms.points import as_points, checked_labels
 from ..algorithms.run import Density, Run
+from ..algorithms.tree import Tree
 from . import artists, dbscan_picture, optics_picture, style
 from .bars import Bars, ceiling
 from .clustered import ByCut, ByXi, clustered, make_room_for_brackets
@@ -41,6 +42,9 @@ def plot_points(
     >>> [text.get_text() for text in ax.get_legend().texts]
     ['core', 'border', 'noise']
     """
+    if isinstance(labels, Tree) and isinstance(points, OpticsRun) and xi is None:
+        labels, xi = None, labels
+    labels = labels.labels if isinstance(labels, Tree) else labels
     state = points if isinstance(points, OpticsState | DbscanState) else None
     run = state.run if state else points if isinstance(points, Run) else None
     if (cut is not None or xi is not None) and (
@@ -79,12 +83,17 @@ def plot_points(
     if isinstance(clusters, ByCut):
         note = f"cut at {in_full(clusters.eps)}\n{note}"
     elif isinstance(clusters, ByXi):
-        note = f"ξ = {in_full(clusters.tree.xi)}, min_size = {clusters.tree.min_size}\n{note}"
+        note = f"{clusters.tree.settings}\n{note}"
     return _finish(ax, note, key)
 
 
 def plot_reachability(
-    run: Any, *, cut: float | None = None, xi: Any = None, ax: Axes | None = None
+    run: Any,
+    labels: Tree | None = None,
+    *,
+    cut: float | None = None,
+    xi: Any = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """The reachability plot of an OPTICS run, of one of its states, or of a plain list of bars.
 
@@ -95,6 +104,7 @@ def plot_reachability(
     >>> [label.get_text() for label in ax.get_xticklabels()]
     ['A', 'C', 'B']
     """
+    xi = labels or xi
     if not isinstance(run, OpticsRun) and (cut is not None or xi is not None):
         raise ValueError("cut= and xi= need the result of optics(...).")
     state, clusters = (run if isinstance(run, OpticsState) else None), clustered(run, cut, xi)

@@ -49,7 +49,7 @@ def tie(
 
 
 def slider(
-    widget: Widget, setting: str, label: str, values: Iterable[float], live: bool = True
+    widget: Widget, setting: str, label: str, values: Iterable[Any], live: bool = True
 ) -> ipywidgets.SelectionSlider:
     """A slider over round values, which makes room for any other that is set from Python."""
     stops = set(values)
@@ -57,10 +57,12 @@ def slider(
         options=[0], description=label, continuous_update=live, **_look(215)
     )
 
-    def show(value: float) -> None:
+    def show(value: Any) -> None:
+        value = "auto" if value is None else value
         if value not in stops or len(control.options) != len(stops):
             stops.add(value)
-            control.options = [(in_full(float(f"{stop:.5g}")), stop) for stop in sorted(stops)]
+            numbers = [(in_full(float(f"{stop:.5g}")), stop) for stop in sorted(stops - {"auto"})]
+            control.options = [("auto", "auto")] * ("auto" in stops) + numbers
         control.value = value
 
     return tie(widget, setting, control, show)

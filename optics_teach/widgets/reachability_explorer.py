@@ -9,7 +9,8 @@ from ..algorithms.arrays import Ints
 from ..algorithms.cut import BorderCheck, checked_cut
 from ..algorithms.optics import OpticsRun
 from ..algorithms.run import Density
-from ..algorithms.xi import XiTree, checked_size, checked_xi
+from ..algorithms.tree import Sizes, Tree
+from ..algorithms.xi import checked_xi, default_xi
 from ..pictures.bars import Bars, ceiling
 from ..pictures.clustered import ByCut, ByXi
 from ..pictures.plane import round_step, snapped
@@ -37,10 +38,12 @@ class ReachabilityExplorer(Widget):
     [0, 0, 0, 0, -1]
     """
 
-    mode = choice_setting("mode", ["cut", "xi"])
+    mode = choice_setting("mode", ["cut", "xi", "clusters"])
     cut = Setting(lambda self, value: checked_cut(self.eps, value))
     xi = Setting(lambda _, value: checked_xi(value))
-    min_size = Setting(lambda self, value: checked_size(self._run, value))
+    min_size = Setting(
+        lambda self, value: Sizes(self._run, None if value == "auto" else value).given
+    )
     eps, min_pts = eps_setting(), min_pts_setting()
     links = switch_setting("links")
     picture: ReachabilityPicture
@@ -61,7 +64,7 @@ class ReachabilityExplorer(Widget):
         self.eps, self.min_pts, self.links = run.eps, run.min_pts, links
         self.mode = "cut" if xi is None and min_size is None else "xi"
         self.cut = _first_cut(run) if cut is None else cut
-        self.xi, self.min_size = 0.1 if xi is None else xi, min_size
+        self.xi, self.min_size = default_xi(min_size) if xi is None else xi, min_size
         picture.bars = self._scale()
         picture.clusters = ByCut(self._check, self.cut)
         self._shown: tuple[Any, ...] = (run, self.cut)
@@ -78,10 +81,15 @@ class ReachabilityExplorer(Widget):
             "cut": [controls.number_box(self, "cut", "cut", picture.bars.top)],
             "xi": [
                 controls.slider(self, "xi", "ξ", XIS, n <= LIVE),
-                controls.slider(self, "min_size", "min_size", sizes, n <= LIVE),
+                controls.slider(self, "min_size", "min_size", ["auto", *sizes], n <= LIVE),
             ],
         }
-        modes = controls.choice(self, "mode", "Clusters by", [("cut", "cut"), ("ξ", "xi")])
+        modes = controls.choice(
+            self,
+            "mode",
+            "Clusters by",
+            [("cut", "cut"), ("ξ", "xi"), ("lasting valleys", "clusters")],
+        )
         return [
             controls.row(
                 controls.eps_slider(self, picture.plane, n <= LIVE),
@@ -100,7 +108,7 @@ class ReachabilityExplorer(Widget):
         return self.picture.clusters.labels.copy()
 
     @property
-    def tree(self) -> XiTree:
+    def tree(self) -> Tree:
         clusters = self.picture.clusters
         return clusters.tree if isinstance(clusters, ByXi) else self._run.xi(self.xi, self.min_size)
 
@@ -124,12 +132,16 @@ class ReachabilityExplorer(Widget):
         elif picture.bars.highest < self.cut < inf:
             picture.bars = self._scale()
         by_cut = self.mode == "cut"
-        wanted = (self._run, self.cut) if by_cut else (self._run, self.xi, self.min_size)
+        wanted = (self._run, self.cut) if by_cut else (self._run, self.mode, self.xi, self.min_size)
         if wanted != self._shown:
             picture.clusters = (
                 ByCut(self._check, self.cut, picture.clusters.colours)
                 if by_cut
-                else ByXi(self._run.xi(self.xi, self.min_size))
+                else ByXi(
+                    self._run.xi(self.xi, self.min_size)
+                    if self.mode == "xi"
+                    else self._run.clusters(self.min_size)
+                )
             )
             self._shown = wanted
         picture.links = self.links

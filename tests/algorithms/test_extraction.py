@@ -68,7 +68,7 @@ def assert_is_a_tree(tree):
     for (a, b), (c, d) in combinations(tree.spans, 2):
         assert b < c or (c <= a and b <= d and (a, b) != (c, d))
     for first, last in tree.spans:
-        assert last - first + 1 >= tree.min_size
+        assert last - first + 1 >= (tree.min_size or max(tree.run.density.needed, 2))
         assert np.isfinite(tree.run.reachability_list[first + 1 : last + 1]).all()
     inside = np.flatnonzero(tree.labels[tree.run.ordering] >= 0).tolist()
     assert inside == [at for first, last in tree.leaves for at in range(first, last + 1)]
@@ -77,12 +77,15 @@ def assert_is_a_tree(tree):
 @given(runs(), st.sampled_from([0.01, 0.1, 0.5]), st.sampled_from([None, 2, 3, 99]))
 def test_xi_makes_a_tree_of_anything_without_a_warning(run, xi, min_size):
     assert_is_a_tree(run.xi(xi, min_size))
+    assert_is_a_tree(run.clusters(min_size))
 
 
 @given(st.integers(0, 999), st.integers(2, 6), st.sampled_from([0.3, 1, inf]))
 def test_xi_makes_a_tree_of_wild_data(seed, min_pts, eps):
     line = np.random.default_rng(seed).standard_cauchy(60)
-    assert_is_a_tree(ot.optics(line, eps, min_pts).xi(0.05, min_pts))
+    run = ot.optics(line, eps, min_pts)
+    for tree in (run.xi(0.05, min_pts), run.xi(), run.clusters(), run.clusters(min_pts)):
+        assert_is_a_tree(tree)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -96,14 +99,14 @@ def test_xi_labels_equal_scikit_learns_on_clean_blobs(seed):
         min_cluster_size=30,
         xi=0.1,
     )
-    assert run.xi().labels.tolist() == theirs.tolist()
+    assert run.xi(min_size=30).labels.tolist() == theirs.tolist()
 
 
 def test_fine_settings_shatter_three_blobs_and_coarse_ones_do_not():
     run = ot.optics(ot.datasets.three_blobs(), 2, 5)
     assert "14 clusters, and 174 points in no leaf" in repr(run.xi(0.05, 5))
     assert len(run.xi(0.1, 60).leaves) == 3
-    assert "ξ = 0.1, min_size = 30" in repr(run.xi())
+    assert len(run.xi().leaves) == 3
 
 
 @pytest.mark.parametrize("options", [{"xi": 0}, {"xi": 1}, {"xi": np.nan}, {"min_size": 0.5}])
@@ -122,3 +125,48 @@ def test_the_border_check_keeps_no_table_when_min_pts_is_huge():
     assert peak < 3_000 * 1_000 * 16 * 0.7
     lost = (run.cut(3) < 0) != (ot.dbscan(run.points, 3, 1_000).labels < 0)
     assert lost.any() and differs[lost].all()
+
+
+@given(
+    st.integers(0, 9_999),
+    st.integers(2, 7),
+    st.sampled_from([0.013, 0.051, 0.21, 0.47]),
+    st.sampled_from([0.6, inf]),
+    st.sampled_from([0, 1, 9]),
+    st.integers(2, 9),
+)
+def test_the_scan_finds_the_valleys_that_scikit_learn_finds(seed, min_pts, xi, eps, digits, size):
+    run = ot.optics(blobs(120, seed=seed).round(digits), eps, min_pts)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        _, theirs = cluster_optics_xi(
+            reachability=run.reachability,
+            predecessor=run.predecessor,
+            ordering=run.ordering,
+            min_samples=min_pts,
+            min_cluster_size=size,
+            xi=xi,
+        )
+    ours = [list(state.valley) for state in run.xi(xi, size).steps() if state.phase == "valley"]
+    assert ours == theirs.tolist()
+
+
+@pytest.mark.parametrize("unit", [1, 10, 100, 1000])
+def test_a_ratio_of_exactly_one_minus_xi_is_steep_in_any_unit(unit):
+    line = np.array([0, 27, 54, 81, 111, 138, 165, 192]) / unit
+    assert ot.optics(line, min_pts=2).xi(0.1, 3).spans == [(0, 3), (4, 7), (0, 7)]
+
+
+def test_the_scan_says_what_it_finds():
+    tree = ot.optics([0, 1, 2, 3, 7, 8, 30, 32, 34, 36], min_pts=2).xi(0.1, 3)
+    assert [state.message for state in tree.steps()][:10] == [
+        "A step is steep if its lower bar is at most 0.9 times its higher.",
+        "A steep stretch down, from ∞ at position 0 to 1 at position 1.",
+        "A steep stretch up, from 1 at position 3 to 4 at position 4.",
+        "A valley of 4 points, from position 0 to 3.",
+        "A steep stretch down, from 4 at position 4 to 1 at position 5.",
+        "A steep stretch up, from 1 at position 5 to 22 at position 6.",
+        "No valley from position 4 to 5: it would hold 2 points, and needs 3.",
+        "A valley of 6 points, from position 0 to 5.",
+        "The stretch down from position 4 is closed: a bar of 22 is over 0.9 times the rim of 4.",
+        "A steep stretch down, from 22 at position 6 to 2 at position 7.",
+    ]

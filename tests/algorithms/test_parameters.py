@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 from sklearn.neighbors import NearestNeighbors
 
 import optics_teach as ot
+from optics_teach.algorithms.parameters import scores
 from tests.support import blobs, runs
 
 
@@ -66,3 +68,12 @@ def test_the_tree_is_given_few_duplicates(monkeypatch):
     monkeypatch.setattr(spatial, "KDTree", lambda data: sizes.append(len(data)) or tree(data))
     assert ot.k_distances(np.r_[np.zeros(40_000), 3], 5)[:2].tolist() == [3, 0]
     assert sizes == [6]
+
+
+@given(st.integers(0, 999), st.integers(2, 12), st.integers(1, 4))
+def test_scores_equal_scikit_learns_with_duplicates_and_lone_points(seed, clusters, dimensions):
+    array = blobs(25, dimensions, seed).round()
+    labels = np.r_[0, 1, np.random.default_rng(seed).integers(clusters, size=23)]
+    ours = scores(ot.Points(array), labels)
+    assert ours.silhouette == pytest.approx(silhouette_score(array, labels), abs=1e-7)
+    assert ours.davies_bouldin == pytest.approx(davies_bouldin_score(array, labels))

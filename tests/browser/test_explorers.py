@@ -113,12 +113,12 @@ def test_the_reachability_explorer(lab):
         view.click("plot", 340, -0.16)
         expect(below).to_contain_text("Selected: positions 280 to 399")
         view.slider("min_size").press("ArrowRight")
-        view.slider("ξ").press("ArrowLeft")
-        expect(view.caption).to_contain_text("ξ = 0.07, min_size = 50")
+        view.slider("ξ").press("ArrowRight")
+        expect(view.caption).to_contain_text("ξ = 0.02, min_size = 2")
         view.slider("MinPts").press("ArrowLeft")
         view.slider("ε").press("ArrowLeft")
         expect(view.caption).to_contain_text("ε = 10, MinPts = 9")
-        assert notebook.value("w.tree.xi, w.tree.min_size, w.run.min_pts") == (0.07, 50, 9)
+        assert notebook.value("w.tree.xi, w.tree.min_size, w.run.min_pts") == (0.02, 2, 9)
 
 
 def test_a_drawing_survives_a_restart(lab):

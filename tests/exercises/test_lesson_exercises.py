@@ -34,7 +34,7 @@ WRONG = {
     "06.two_of_three": {0.7: "Lower", 0.05: "Raise", 3: "above the run's ε"},
     "06.smaller_eps": {"lower": "does not shorten"},
     "07.steep": {1.9: "share"},
-    "07.coarser": {40: "knots still count", 200: "cloud no longer counts", 0.5: "whole number"},
+    "07.coarser": {40: "knot still counts", 200: "cloud no longer counts", 0.5: "whole number"},
     "07.unlabelled": {"yes": "bracket"},
     "09.units": {205: "Manhattan", 200: "two decimals"},
     "09.parameter": {"eps": "the cut"},

@@ -85,7 +85,7 @@ def test_odd_points_survive_every_gesture(kind, case):
         screen.send("key", key=key, shift=True)
     for name, values in (
         ("stage", ["roles", "connected", "cluster"]),
-        ("mode", ["xi"]),
+        ("mode", ["xi", "clusters"]),
         ("predict", [True]),
     ):
         for value in values if widget.has_trait(name) else []:

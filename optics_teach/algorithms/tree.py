@@ -1,0 +1,228 @@
+"""The tree of valleys in a reachability plot, and the choice of those that last.
+
+The dendrogram is that of Sander, Qin, Lu, Niu and Kovarsky (2003), and the choice is HDBSCAN's
+(Campello, Moulavi and Sander, 2013). The default for what counts as a valley, the test for chance
+ripples and the trimming of outliers are this project's own.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from math import ceil, inf, sqrt
+
+import numpy as np
+
+from .arrays import Floats, Ints, frozen
+from .checks import whole_number
+from .distances import within
+from .formatting import count, number
+from .run import Ordering
+
+Span = tuple[int, int]  # the first and the last position in the ordering
+Part = tuple[int, int, float, float]  # a span, its highest inner bar, and its wall
+CLEAR = 1.5  # a small part counts if its wall is this many times its highest inner bar
+FAR = 3  # an outlier's bar is over this many times every other bar of its valley
+PRINTED = 200  # valleys
+
+
+@dataclass(eq=False)
+class Valley:
+    """`wall` is the height at which it splits off. Its inner bars are all but its first."""
+
+    first: int
+    last: int
+    wall: float = inf
+    stability: float = 0
+    children: list["Valley"] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
+
+    def inner(self, bars: Floats) -> Floats:
+        return bars[self.first + 1 : self.last + 1]
+
+
+def clusters(run: Ordering, min_size: int | None) -> "Tree":
+    """The valleys that last, under the wider valleys that hold them."""
+    sizes = Sizes(run, min_size)
+    roots = condense(dendrogram(run.reachability_list), sizes.counts, lowest_bar(run))
+    keep_lasting(roots, run, sizes)
+    for valley in from_the_bottom(roots):
+        trim(valley, run.reachability_list, sizes.longest_outliers(valley))
+    kept = [valley for valley in from_the_bottom(roots) if valley.size >= sizes.least]
+    return Tree(run, kept, sizes.given)
+
+
+class Sizes:
+    """How large a part of the plot must be to count as a valley."""
+
+    def __init__(self, run: Ordering, min_size: int | None) -> None:
+        self.given = None if min_size is None else whole_number(min_size, "min_size", least=2)
+        self.least = self.given or max(run.density.needed, 2)
+        self.plenty = self.given or max(ceil(sqrt(len(run.points))), self.least)
+
+    def counts(self, size: int, highest: float, wall: float) -> bool:
+        """A large part always counts, and a small one only behind a clear wall."""
+        return size >= self.plenty or (size >= self.least and within(CLEAR * highest, wall))
+
+    def longest_outliers(self, valley: Valley) -> int:
+        """The most points that may be trimmed off one end."""
+        return self.plenty - 1 if self.given else min(self.plenty, ceil(valley.size / 2)) - 1
+
+
+def lowest_bar(run: Ordering) -> float:
+    """What a height of 0 counts as. Duplicates would otherwise be infinitely dense."""
+    bars = run.reachability_list
+    positive = bars[(bars > 0) & (bars < inf)]
+    return float(positive.min()) if len(positive) else 1.0
+
+
+def dendrogram(bars: Floats) -> Iterator[Part]:
+    """Split the plot before its highest bars, and each part again. Yield the parts that have no
+    undefined inner bar, each after those inside it.
+
+    One pass finds them all: a part is open until a higher bar than its own highest ends it.
+    """
+    heights = [*bars.tolist(), inf]
+    open_parts: list[tuple[int, float]] = []  # the first position, and the highest inner bar
+    for position, bar in enumerate(heights[1:], start=1):
+        first = position - 1
+        while open_parts and open_parts[-1][1] < bar:
+            first, highest = open_parts.pop()
+            yield first, position - 1, highest, min(heights[first], bar)
+        if not open_parts or bar < open_parts[-1][1]:
+            open_parts.append((first, bar))
+
+
+def condense(
+    parts: Iterable[Part], counts: Callable[[int, float, float], bool], lowest: float
+) -> list[Valley]:
+    """The outermost valleys. A new one begins only where parts that count meet; otherwise the
+    same valley goes on, and takes in the points on its slopes."""
+    valleys: list[Valley] = []
+    for first, last, highest, wall in parts:
+        size, highest = last - first + 1, highest or lowest
+        inside = []
+        while valleys and valleys[-1].first >= first:
+            inside.append(valleys.pop())
+        if len(inside) == 1:
+            valley = inside[0]
+            valley.first, valley.last, valley.wall = first, last, wall
+        elif inside or counts(size, highest, wall):
+            valley = Valley(first, last, wall, children=inside[::-1])
+        else:
+            continue
+        # In the plot of 1/bar, this part is one layer of the valley's peak.
+        valley.stability += size * (1 / highest - 1 / wall)
+        valleys.append(valley)
+    return valleys
+
+
+def from_the_bottom(roots: list[Valley]) -> list[Valley]:
+    """Every valley from left to right, each after those inside it."""
+    found, waiting = [], list(roots)
+    while waiting:
+        found.append(waiting.pop())
+        waiting += found[-1].children
+    return found[::-1]
+
+
+def keep_lasting(roots: list[Valley], run: Ordering, sizes: Sizes) -> None:
+    """Drop the children of each valley that is at least as stable as the best valleys below it."""
+    whole = roots[0] if len(roots) == 1 else None  # it would often win, and say nothing
+    best: dict[Valley, float] = {}
+    for valley in from_the_bottom(roots):
+        below = sum(best[child] for child in valley.children)
+        best[valley] = max(valley.stability, below)
+        if valley.stability >= below * (1 - 1e-12) and valley is not whole:
+            valley.children = []
+    if whole and not sizes.given and are_ripples(whole, run):
+        whole.children = []
+
+
+def are_ripples(whole: Valley, run: Ordering) -> bool:
+    """Whether fewer than two of the chosen valleys are deeper than chance alone would dig."""
+    chosen = [valley for valley in from_the_bottom([whole]) if not valley.children]
+    bars = run.reachability_list
+    # Piles of duplicates are an effect of rounding, unless they are nearly all that there is.
+    if sum(valley.size for valley in chosen) < 0.9 * whole.size:
+        bars = bars.clip(lowest_bar(run))
+    dimensions = 2 if run.points.metric == "table" else np.shape(run.points)[1]
+
+    def is_real(valley: Valley) -> bool:
+        ratios = np.minimum(valley.inner(bars) / valley.wall, 1)
+        # Density goes as 1/bar to the power of the dimensions. So this is how many more points
+        # the valley holds than it would at the density of its wall.
+        excess = np.sum(1 - ratios**dimensions)
+        return ratios.max() <= 0.5 or excess > max(0.75 * sqrt(len(bars)), 0.55 * len(ratios))
+
+    return sum(map(is_real, chosen)) < 2
+
+
+def trim(valley: Valley, bars: Floats, longest: int) -> None:
+    """Cut far outliers off both ends of a valley, but no point of a valley inside it."""
+    valley.last -= _outliers(valley.inner(bars)[::-1], longest)
+    valley.first += _outliers(valley.inner(bars), longest)
+    for child in valley.children:
+        valley.first, valley.last = min(valley.first, child.first), max(valley.last, child.last)
+
+
+def _outliers(inner: Floats, longest: int) -> int:
+    """The longest stretch at the front, up to `longest`, that towers over all the other bars."""
+    front = inner[: longest + 1]
+    if len(front) < 2 or front[0] <= FAR * inner[-1]:
+        return 0
+    lowest = np.minimum.accumulate(front)[:-1]
+    rest = np.maximum.accumulate(inner[::-1])[::-1][1 : len(front)]
+    towers = (rest > 0) & ~within(lowest / FAR / np.where(rest > 0, rest, 1), 1)
+    return int(np.flatnonzero(towers).max(initial=-1)) + 1
+
+
+class Tree:
+    """`spans` are the valleys, each after those inside it. `leaves` are the spans with none inside;
+    `labels` numbers them by row, and is −1 elsewhere."""
+
+    def __init__(self, run: Ordering, valleys: list[Valley], min_size: int | None) -> None:
+        self.run, self.valleys, self.min_size = run, valleys, min_size
+        self.spans = [(valley.first, valley.last) for valley in valleys]
+        self.leaves: list[Span] = []
+        labels = np.full(len(run.points), -1)
+        for first, last in self.spans:
+            if not self.leaves or self.leaves[-1][1] < first:
+                labels[first : last + 1] = len(self.leaves)
+                self.leaves.append((first, last))
+        self.labels: Ints = frozen(labels[run.position])
+
+    @property
+    def settings(self) -> str:
+        return "The valleys that last" + (f", min_size = {self.min_size}" if self.min_size else "")
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.settings}: {count(len(self.spans), 'valley')}; the leaves give "
+            f"{count(len(self.leaves), 'cluster')}, and "
+            f"{count(int(np.sum(self.labels < 0)), 'point')} in no leaf"
+        )
+
+    def describe(self, valley: Valley) -> str:
+        floor = valley.inner(self.run.reachability_list).min()
+        return (
+            f"{count(valley.size, 'point')}, wall {number(valley.wall)}, floor {number(floor)}, "
+            f"stability {number(valley.stability)}"
+        )
+
+    def __repr__(self) -> str:
+        lines = [self.summary]
+        ends: list[int] = []  # of the valleys around this one
+        label = {span: f", cluster {label}" for label, span in enumerate(self.leaves)}
+        outline = sorted(self.valleys, key=lambda valley: (valley.first, -valley.last))
+        for valley in outline[:PRINTED]:
+            ends = [end for end in ends if end >= valley.first] + [valley.last]
+            lines.append(
+                f"{'  ' * min(len(ends), 12)}positions {valley.first} to {valley.last}: "
+                f"{self.describe(valley)}{label.get((valley.first, valley.last), '')}"
+            )
+        if len(outline) > PRINTED:
+            lines.append(f"  … and {len(outline) - PRINTED:,} more")
+        return "\n".join(lines)
