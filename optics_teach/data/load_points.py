@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from functools import cached_property, partial
 from itertools import dropwhile, islice, takewhile
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,6 +55,7 @@ def load_points(
         points = LoadedPoints(read_table(file, encoding, sheet), columns, metric)
     except (ValueError, OSError) as error:
         raise ValueError(f"Cannot load {file.name!r}. {error}") from None
+    points.path = file
     for cause, lines in points.left_out.items():
         where = f"{agreeing(lines, 'line', 'lines')} {listing(lines, most=20)} of {file.name}"
         warnings.warn(f"Left out {count(len(lines), 'row')} {cause}: {where}.", stacklevel=2)
@@ -67,6 +69,8 @@ class LoadedPoints(Points):
 
     `lines` is the line that each point came from, and `left_out` has the other lines, by cause.
     """
+
+    path: Path
 
     def __init__(self, file: FileTable, asked: Any, metric: str | None) -> None:
         self.file, self.left_out = file, defaultdict[str, list[int]](list)

@@ -114,7 +114,8 @@ def _layout(sample: list[str]) -> tuple[str, Splitter]:
     first = next(reader(sample), ["#"])
     if first[0] != "#" and all(first[1:]) and _merit(" ", reader, sample).flawless:
         layouts.append((" ", reader))
-    layouts.append((" ", lambda lines: map(_spaced, lines)))
+    else:
+        layouts.append((" ", lambda lines: map(_spaced, lines)))
     layouts.append((" ", lambda lines: (re.split(r"\s{2,}|\t", line.strip()) for line in lines)))
     return max(layouts, key=lambda layout: _merit(layout[0], layout[1], sample))
 
