@@ -34,7 +34,6 @@ def lab_arguments(folder: Path) -> list[str]:
     return [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        "--ServerApp.jpserver_extensions=optics_teach.server=True",
     ]
 
 
@@ -64,4 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if not options.copy_only:
         from jupyterlab.labapp import main as open_lab
 
+        # Settings in a folder of ours are merged with the user's own. An option would replace them.
+        folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
         open_lab(argv=lab_arguments(folder) + for_lab)

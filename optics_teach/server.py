@@ -1,31 +1,54 @@
-"""A Jupyter server extension that keeps saved notebooks readable, and dragging smooth.
+"""A Jupyter server extension: a widget whose kernel is gone opens as its picture, and dragging is
+smooth. Also here is the little that a widget needs to know of the kernel that it is in."""
 
-The launcher turns it on.
-"""
-
+import inspect
+import os
+import sys
 from typing import Any
 
 VIEW = "application/vnd.jupyter.widget-view+json"
-STATE = "application/vnd.jupyter.widget-state+json"
+MARK = "optics_teach"
 
 
-def keep_pictures(notebook: Any) -> None:
-    """Drop each reference to a live widget, and leave the picture that is stored beside it.
+def running_request() -> dict[str, Any]:
+    """The message that the kernel is answering, or nothing outside a kernel."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return shell.get_parent() if hasattr(shell, "get_parent") else {}  # type: ignore[union-attr]
 
-    Otherwise a reopened notebook looks for the widget, and says "Error displaying widget".
-    """
-    saved = notebook.get("metadata", {}).get("widgets", {}).get(STATE, {}).get("state", {})
-    for cell in notebook.get("cells", []):
+
+def is_watched() -> bool:
+    """False under nbconvert, whose page could load a live widget only from the internet."""
+    takes_input = running_request().get("content", {}).get("allow_stdin", True)
+    return takes_input or "VOILA_REQUEST_URL" in os.environ
+
+
+def kernel_mark() -> dict[str, Any]:
+    """Metadata for a widget's output, which says that it is ours and which process holds it."""
+    import psutil
+
+    return {MARK: {"pid": os.getpid(), "started": psutil.Process().create_time()}}
+
+
+def _is_running(mark: dict[str, Any]) -> bool:
+    import psutil
+
+    try:
+        return abs(psutil.Process(mark["pid"]).create_time() - mark["started"]) < 2
+    except (psutil.Error, KeyError, TypeError, ValueError):
+        return False
+
+
+def show_pictures(model: dict[str, Any]) -> dict[str, Any]:
+    """In a notebook that is being opened, leave only the picture of each of our widgets whose
+    kernel has ended. Otherwise Jupyter looks for the widget, and says that it cannot display it."""
+    notebook = model.get("content") if model.get("type") == "notebook" else None
+    for cell in (notebook or {}).get("cells", []):
         for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            # Someone else's widget may come back from saved state. Ours need a kernel.
-            if VIEW in data and ("image/png" in data or data[VIEW].get("model_id") not in saved):
-                del data[VIEW]
-
-
-def pre_save_hook(model: dict[str, Any], **_: Any) -> None:
-    if model.get("type") == "notebook" and model.get("content"):
-        keep_pictures(model["content"])
+            mark = output.get("metadata", {}).get(MARK)
+            if mark and not _is_running(mark):
+                del output["metadata"][MARK]
+                output["data"].pop(VIEW, None)
+    return model
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -33,13 +56,20 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(app: Any) -> None:
-    app.contents_manager.register_pre_save_hook(pre_save_hook)
+    get = app.contents_manager.get  # there is a hook for saving, but none for opening
 
+    async def get_later(*arguments: Any, **options: Any) -> dict[str, Any]:
+        return show_pictures(await get(*arguments, **options))
+
+    def get_now(*arguments: Any, **options: Any) -> dict[str, Any]:
+        return show_pictures(get(*arguments, **options))
+
+    app.contents_manager.get = get_later if inspect.iscoroutinefunction(get) else get_now
     connection: Any = app.web_app.settings["kernel_websocket_connection_class"]
 
     class Prompt(connection):
         def connect(self) -> Any:
-            # Without this, TCP holds each small frame back for 40 ms while a learner drags.
+            # Without this, TCP holds each small message back for 40 ms while a learner drags.
             self.websocket_handler.set_nodelay(True)
             return super().connect()
 

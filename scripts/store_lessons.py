@@ -7,7 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 
 import optics_teach as ot
-from optics_teach.server import keep_pictures
+from optics_teach.server import VIEW
 
 ROOT = Path(__file__).parents[1]
 METADATA = {
@@ -21,7 +21,8 @@ def store(path: Path) -> None:
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     NotebookClient(lesson, kernel_name="python3", **options).execute()
     lesson.metadata = nbformat.from_dict(METADATA)  # and nothing of this machine's
-    keep_pictures(lesson)
+    for output in (output for cell in lesson.cells for output in cell.get("outputs", [])):
+        output.get("data", {}).pop(VIEW, None)  # no kernel will hold these widgets again
     nbformat.write(lesson, path)
 
 

@@ -116,7 +116,8 @@ class DbscanRun(Run):
         >>> dbscan([0, 1, 2], eps=1, min_pts=3).common_core(0, 2)
         1
         """
-        near_p, near_q = self.reached_by(p), self.reached_by(q)
+        # In row order, so that the answer is the same whichever way round it is asked.
+        near_p, near_q = map(self.reached_by, sorted(map(self.points.row, (p, q))))
         for cluster in sorted(near_p.keys() & near_q.keys()):
             # Any core point of the cluster would do. One halfway makes the clearest picture.
             between = self.chain(near_p[cluster], near_q[cluster]) or []

@@ -36,6 +36,22 @@ def in_full(value: float) -> str:
     return "∞" if value == math.inf else f"{value + 0:.10g}"
 
 
+def round_step(least: float) -> float:
+    """The smallest of 1, 2, 5, 10, 20, … (or 0.5, 0.2, …) that is at least `least`."""
+    power = math.floor(math.log10(least))
+    return next(step for k in (1, 2, 5, 10) if (step := float(f"{k}e{power}")) >= least)
+
+
+def snapped(value: float, step: float) -> float:
+    """The nearest multiple of a round step, as a short decimal."""
+    return round(round(value / step) * step, -math.floor(math.log10(step))) + 0.0
+
+
+def shortened(name: str) -> str:
+    """A name that fits in a picture."""
+    return name if len(name) <= 16 else f"{name[:15]}…"
+
+
 def coordinates(place: Any) -> str:
     """'(1, 2.5)'."""
     return f"({', '.join(map(in_full, place))})"

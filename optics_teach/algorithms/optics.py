@@ -45,6 +45,20 @@ def optics(
     return OpticsRun(points, density, tuple(dict.fromkeys(map(points.row, prefer))))
 
 
+class Checkpoint(NamedTuple):
+    """The seed queue just after the point at a position was taken."""
+
+    position: int
+    rows: Ints
+    keys: Floats
+    sources: Ints
+
+    @staticmethod
+    def of(position: int, seeds: Seeds) -> "Checkpoint":
+        rows = np.flatnonzero(np.isfinite(seeds.key))
+        return Checkpoint(position, rows, seeds.key[rows], seeds.predecessor[rows])
+
+
 class OpticsRun(Ordering):
     """`ordering`, `reachability_list` and `core_distance_list` are in the order of the walk;
     `reachability`, `core_distance`, `predecessor` and `position` are by row."""
@@ -53,7 +67,7 @@ class OpticsRun(Ordering):
         super().__init__(points, density)
         self.prefer = prefer
         self._spacing = max(len(points) // CHECKPOINTS + 1, 64)
-        self._checkpoints: list[tuple[Ints, Floats, Ints]] = []
+        self._checkpoints: list[Checkpoint] = []
         ordering: list[int] = []
         reachabilities, cores = [], []
         seeds = self._no_seeds()
@@ -64,11 +78,11 @@ class OpticsRun(Ordering):
                     cores.append(value)
                 elif phase != "update":
                     if len(ordering) % self._spacing == 0:
-                        rows = np.flatnonzero(np.isfinite(seeds.key))
-                        self._checkpoints.append((rows, seeds.key[rows], seeds.predecessor[rows]))
+                        self._checkpoints.append(Checkpoint.of(len(ordering), seeds))
                     ordering.append(p)
                     reachabilities.append(value)
                     bar.update()
+        self._latest = self._checkpoints[0]
         self.distance_evaluations = self._neighbourhoods.evaluations
         self.ordering = frozen(np.array(ordering))
         self.reachability_list = frozen(np.array(reachabilities))
@@ -122,15 +136,19 @@ class OpticsRun(Ordering):
         return OpticsState(self, step, phase, p, seeds, before)
 
     def _seeds_after_taking(self, position: int) -> Seeds:
-        """Replay the finished ordering from the checkpoint before this position."""
-        start = position - position % self._spacing
-        seeds = self._no_seeds()
+        """Replay the finished ordering from the checkpoint before this position. The place last
+        sought is one too, since a stepper mostly asks for the steps just after it."""
+        checkpoint, latest = self._checkpoints[position // self._spacing], self._latest
+        if checkpoint.position < latest.position <= position:
+            checkpoint = latest
+        start, seeds = checkpoint.position, self._no_seeds()
         seeds.key[self.ordering[: start + 1]] = -inf
         seeds.predecessor[self.ordering[: start + 1]] = self.predecessor[self.ordering[: start + 1]]
-        seeds.set_keys(*self._checkpoints[start // self._spacing])
+        seeds.set_keys(checkpoint.rows, checkpoint.keys, checkpoint.sources)
         for earlier in range(start, position):
             self._offer(seeds, self.ordering.item(earlier))
             seeds.take(self.ordering.item(earlier + 1))
+        self._latest = Checkpoint.of(position, seeds)
         return seeds
 
     def _offer(self, seeds: Seeds, p: int) -> None:

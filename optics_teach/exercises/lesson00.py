@@ -6,7 +6,7 @@ from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import nested
 from .answers import read_number
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice
 
 _run = optics(nested(), min_pts=10)

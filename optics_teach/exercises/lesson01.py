@@ -5,7 +5,7 @@ import numpy as np
 from ..algorithms.dbscan import dbscan
 from ..algorithms.definitions import role
 from ..data.datasets import letters
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, a_number, some_points
 
 _run = dbscan(letters(), eps=2.5, min_pts=4)

@@ -5,7 +5,7 @@ import numpy as np
 from ..algorithms.dbscan import dbscan
 from ..algorithms.definitions import role
 from ..data.datasets import letters
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, a_number, some_points
 
 _line = dbscan(dict(zip("ABCDEFG", (0, 1, 2, 3, 5, 7, 12), strict=True)), eps=2, min_pts=4)

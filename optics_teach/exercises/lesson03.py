@@ -9,7 +9,7 @@ from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import rings
 from .answers import read_number
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, a_number
 
 _line = optics([0, 0, 2, 2, 3, 7], min_pts=4)

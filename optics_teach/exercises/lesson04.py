@@ -6,7 +6,7 @@ from ..algorithms.optics import optics
 from ..algorithms.reachability import Reach
 from ..data.datasets import eight_points
 from .answers import matches, read_number
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import Judge
 from .mistakes import core_fault
 from .problems import reach_fault

@@ -5,9 +5,9 @@ from typing import Any
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, ten_points
 from .answers import as_list, point_list, read_point
-from .exercise import Exercise, Feedback
+from .checking import Exercise, Feedback
 from .judges import Judge
-from .order import check_order
+from .orderings import check_order
 
 _run = optics(ten_points(), eps=3, min_pts=2, count_self=False)
 _from_g = optics(eight_points(), eps=4, min_pts=4, prefer=["G"])

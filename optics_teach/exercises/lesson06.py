@@ -8,7 +8,7 @@ from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, mixed_blobs
 from .answers import read_number
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, some_points
 from .problems import cut_reason
 

@@ -5,7 +5,7 @@ from typing import Any
 from ..algorithms.formatting import count
 from ..algorithms.optics import optics
 from ..data.datasets import nested
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, a_number
 
 _run = optics(nested(), min_pts=10)

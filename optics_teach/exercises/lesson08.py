@@ -15,10 +15,9 @@ import numpy as np
 from ..algorithms.checks import is_number
 from ..algorithms.optics import optics
 from ..data.datasets import mixed_blobs
-from ..pictures.plots import plot_reachability
 from . import mistakes, model_answers
-from .exercise import Feedback
-from .order import check_order
+from .checking import Feedback
+from .orderings import check_order
 from .trial import Outcome, call_text, trial
 
 Case = dict[str, Any]
@@ -232,6 +231,8 @@ fourth = Part(
 def compare(walk: Any, neighbours: Any, core_distance: Any, update: Any) -> Feedback:
     """Draw the plot from the learner's four functions beside the package's, on 300 points."""
     from matplotlib import pyplot
+
+    from ..drawing.plots import plot_reachability
 
     run = optics(mixed_blobs(), eps=2, min_pts=5)
     _, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.2), layout="constrained")

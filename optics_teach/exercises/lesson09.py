@@ -1,6 +1,6 @@
 """The exercises of lesson 9."""
 
-from .exercise import Exercise
+from .checking import Exercise
 from .judges import a_choice, a_number
 
 units = Exercise(

@@ -6,8 +6,6 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ..algorithms.arrays import Ints
 from ..algorithms.dbscan import DbscanRun
@@ -16,12 +14,18 @@ from ..algorithms.distances import within
 from ..algorithms.formatting import coordinates, in_full, listing, number
 from ..algorithms.optics import OpticsRun
 from ..algorithms.reachability import Reach
-from ..pictures.plots import plot_points, plot_reachability
 from .answers import as_list, matches, nearly, read_number
-from .exercise import Feedback, judged
+from .checking import Feedback, judged
 from .judges import groups_fault, read_points
 from .mistakes import core_fault
-from .order import Verdict, check_order
+from .orderings import Verdict, check_order
+
+
+def _plots() -> Any:
+    """Loaded only to draw, so that checking an answer needs no matplotlib."""
+    from ..drawing import plots
+
+    return plots
 
 
 class Problem(ABC):
@@ -42,8 +46,8 @@ class Problem(ABC):
         """What a worksheet leaves room for."""
         return []
 
-    def draw(self, ax: Axes, solved: bool = False) -> None:
-        plot_points(self.run.points, ax=ax)
+    def draw(self, ax: Any, solved: bool = False) -> None:
+        _plots().plot_points(self.run.points, ax=ax)
 
     def given(self) -> str:
         points, settings = self.run.points, f"{self.run.density}."
@@ -80,6 +84,7 @@ class Problem(ABC):
 
     def _ipython_display_(self) -> None:
         from IPython.display import Image, display
+        from matplotlib.figure import Figure
 
         figure, png = Figure((5.6, 3.9), layout="constrained"), BytesIO()
         self.draw(figure.add_subplot())
@@ -150,8 +155,8 @@ class DbscanProblem(Problem):
         table = aligned([["point", "role", "within ε, itself included"], *rows])
         return [*table, *steps, *self._groups(run.labels)]
 
-    def draw(self, ax: Axes, solved: bool = False) -> None:
-        plot_points(self.run if solved else self.run.points, ax=ax)
+    def draw(self, ax: Any, solved: bool = False) -> None:
+        _plots().plot_points(self.run if solved else self.run.points, ax=ax)
 
 
 class DistancesProblem(Problem):
@@ -259,9 +264,9 @@ class WalkProblem(Problem):
                 lines.append(f"{self.name(state.current)} offers: {'; '.join(offers)}.")
         return lines
 
-    def draw(self, ax: Axes, solved: bool = False) -> None:
+    def draw(self, ax: Any, solved: bool = False) -> None:
         if solved:
-            plot_reachability(self.run, ax=ax)
+            _plots().plot_reachability(self.run, ax=ax)
         else:
             super().draw(ax)
 
@@ -310,8 +315,8 @@ class CutProblem(Problem):
     def working(self) -> list[str]:
         return [*map(self.about, self.run.ordering), *self._groups(self.labels)]
 
-    def draw(self, ax: Axes, solved: bool = False) -> None:
-        plot_reachability(self.run, cut=self.cut if solved else None, ax=ax)
+    def draw(self, ax: Any, solved: bool = False) -> None:
+        _plots().plot_reachability(self.run, cut=self.cut if solved else None, ax=ax)
 
 
 def cut_reason(run: OpticsRun, cut: float, row: int) -> str:

@@ -1,6 +1,7 @@
 """Predict mode: the questions that lead through a walk, and the score."""
 
 from collections import Counter
+from itertools import count
 from math import inf
 
 import numpy as np
@@ -8,13 +9,14 @@ import numpy as np
 from ..algorithms.formatting import number
 from ..algorithms.optics import OpticsRun
 from .answers import read_number, read_point
-from .exercise import Feedback
+from .checking import Feedback
 from .mistakes import Examiner, Fault, core_fault
-from .order import preferring
+from .orderings import preferring
 
 KEYS = 6  # the most keys that are asked for in one step
 KINDS = {"next": "Next point", "core": "Core distance", "key": "New key"}
 BEFORE = {"Right": "✓ Right.", "Not yet": "✗ Not yet.", "Shown": "The last answer:"}
+_SERIALS = count(1)
 
 
 class Quiz:
@@ -27,11 +29,19 @@ class Quiz:
         self.right_first_time: Counter[str] = Counter()
         self.mistakes: Counter[str] = Counter()
         self.feedback: Feedback | None = None
+        self._scored: set[tuple[str, int, int | None]] = set()  # so that no question counts twice
+        self.go_to(step)
+
+    def go_to(self, step: int) -> None:
+        """Carry on from another step, with the score so far."""
+        self.feedback = None
         self._go_to(step)
 
     def _go_to(self, step: int) -> None:
         """Show this step, and find what there is to ask about the next."""
-        self.step, self._missed = min(step, self.run.last_step), False
+        self.step = min(step, self.run.last_step)
+        self.keys = self.run.state(self.step).keys.copy()  # with each new key, once it is answered
+        self._new_question()
         self._coming = self.run.state(min(step + 1, self.run.last_step))
         offers = self._coming.offer_arrays
         self._keys_left = np.sort(offers.rows[np.argsort(offers.distances)[:KEYS]]).tolist()
@@ -41,6 +51,10 @@ class Quiz:
             self.step = self.run.last_step
         elif self.asking == "key" and not self._keys_left:
             self._go_to(step + 1)
+
+    def _new_question(self) -> None:
+        self.serial = next(_SERIALS)
+        self._wrong_answers: set[str] = set()
 
     @property
     def subject(self) -> int | None:
@@ -78,9 +92,7 @@ class Quiz:
             if self.mistakes:
                 lines.append("Your wrong answers fitted these mistakes:")
             times = {1: "Once", 2: "Twice"}
-            lines += [
-                f"{times.get(n, f'{n} times')}: {m}." for m, n in self.mistakes.most_common(6)
-            ]
+            lines += [f"{times.get(n, f'{n} times')}: {m}." for m, n in self.mistakes.most_common()]
         return "\n".join(lines)
 
     def answer(self, given: object) -> Feedback:
@@ -96,15 +108,15 @@ class Quiz:
             return self.feedback
         if not fault:
             return self._move_on("Right")
-        self._missed = True
-        self.mistakes.update(fault.mistakes)
+        if str(given) not in self._wrong_answers:
+            self.mistakes.update(fault.mistakes)
+        self._wrong_answers.add(str(given))
         self.feedback = Feedback("Not yet", fault.nudge)
         return self.feedback
 
     def reveal(self) -> Feedback:
         if self.asking is None:
             return Feedback("Finished", self.score)
-        self._missed = True
         return self._move_on("Shown")
 
     def _judge(self, given: object) -> Fault | None:
@@ -114,7 +126,11 @@ class Quiz:
             )
         if self.asking == "core" and self._coming.current is not None:
             return core_fault(self.run, self._coming.current, read_number(given))
-        q, state = read_point(self.run.points, given), self.run.state(self.step)
+        points = self.run.points
+        q, state = read_point(points, given), self.run.state(self.step)
+        typed = given.strip() if isinstance(given, str) else ""
+        if typed.isdecimal() and points.names and points.name(q) != typed:
+            raise ValueError(f"Give the point's name, such as {points.name(0)}, not a number.")
         fault = Examiner(state, knows_cores=True).next_point(q)
         if not fault:
             self.run = preferring(self.run, [*state.ordering, q])
@@ -123,10 +139,16 @@ class Quiz:
 
     def _move_on(self, heading: str) -> Feedback:
         assert self.asking
-        self.asked[self.asking] += 1
-        self.right_first_time[self.asking] += not self._missed
+        question = (self.asking, self._coming.taken, self.subject)
+        if question not in self._scored:
+            self._scored.add(question)
+            self.asked[self.asking] += 1
+            self.right_first_time[self.asking] += heading == "Right" and not self._wrong_answers
         self.feedback = Feedback(heading, self._explanation())
-        self._keys_left, self._missed = self._keys_left[1:], False
+        if self.subject is not None:
+            self.keys[self.subject] = self._coming.keys[self.subject]
+        self._keys_left = self._keys_left[1:]
+        self._new_question()
         if not self._keys_left:
             self._go_to(self.step + 1)
         return self.feedback

@@ -1,17 +1,18 @@
-"""DBSCAN's definitions, one at a time."""
+"""DBSCAN's definitions, one at a time, each tried on two points in both directions."""
 
-from typing import Any
+import numpy as np
 
+from ..algorithms.checks import one_of
 from ..algorithms.dbscan import DbscanRun, dbscan
-from ..algorithms.definitions import DEFINITIONS
+from ..algorithms.definitions import DEFINITIONS, Finding
 from ..data import datasets
-from ..pictures.definitions_picture import DefinitionsPicture, verdict
-from . import controls
-from .pair_widget import PairWidget
-from .settings import choice_setting, point_setting
-from .widget import checked_run
+from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
+from ..drawing.scene import Cell, Control, Key, Marks, Scene, paragraphs
+from .base import Setting, checked_run
+from .pair import PairWidget, point_setting
 
-STAGES = [definition.short for definition in DEFINITIONS]
+STAGES = {definition.short: definition for definition in DEFINITIONS}
+CIRCLES = 15  # a long chain shows its circles only this near its two ends
 
 
 class DefinitionsTour(PairWidget):
@@ -26,9 +27,9 @@ class DefinitionsTour(PairWidget):
     ['B', 'D', 'E', 'F']
     """
 
-    stage = choice_setting("stage", STAGES)
+    stage = Setting(lambda _, value: one_of(value, "stage", list(STAGES)))
     p, q = point_setting(), point_setting()
-    picture: DefinitionsPicture
+    roles = ("p", "q")
 
     def __init__(
         self,
@@ -38,32 +39,71 @@ class DefinitionsTour(PairWidget):
         q: int | str | None = None,
     ) -> None:
         run = dbscan(datasets.letters(), eps=2.5, min_pts=4) if run is None else run
-        super().__init__(DefinitionsPicture(checked_run(run, DbscanRun, "dbscan")), run, p, q)
-        self.stage = stage
-        stages = controls.row(controls.choice(self, "stage", "Definition", STAGES))
-        settings = ["stage", "p", "q", "eps", "min_pts"]
-        self.open_on(self.picture, settings, stages, self.pair_controls())
+        self._run, self.stage = checked_run(run, DbscanRun, "dbscan"), stage
+        super().__init__(run, p, q)
 
     @property
     def run(self) -> DbscanRun:
-        self.settle()
-        return self.picture.run
+        if not self.is_of_these_settings(self._run):
+            self._run = DbscanRun(self.points, self.density)
+        return self._run
 
-    def apply(self) -> None:
-        super().apply()
-        self.picture.stage = STAGES.index(self.stage)
+    def findings(self) -> list[Finding]:
+        """From p to q, and from q to p."""
+        judge = STAGES[self.stage].judge
+        return [judge(self.run, self.p, self.q), judge(self.run, self.q, self.p)]
 
-    def behind(self) -> bool:
-        return (
-            self.picture.run.points is not self.points or self.picture.run.density != self.density
-        )
+    def scene(self) -> Scene:
+        findings, definition = self.findings(), STAGES[self.stage]
+        dots, key = self._dots()
+        # At the first stage, the dots are those of the circle around p alone.
+        circles, arrows = self._evidence(findings[: 1 if self.stage == "neighbourhood" else 2])
+        panels = [
+            paragraphs(name, Cell(f.claim, "head"), Cell(_verdict(f), "lit" if f.holds else ""))
+            for name, f in zip(("forward", "back"), findings, strict=True)
+        ]
+        key = [*key, *self.plane.circle_key(self.eps, core=False)]
+        caption = f"{definition.term}. {definition.meaning}"
+        scene = self.pair_scene([*circles, *dots, arrows], key, caption, panels)
+        scene.controls.insert(0, Control("choice", "stage", "Definition", self.stage, list(STAGES)))
+        scene.facts["cluster"] = self.run.labels
+        return scene
 
-    def catch_up(self) -> None:
-        self.picture.run = DbscanRun(self.points, self.density)
+    def _dots(self) -> tuple[list[Marks], Key]:
+        plane, run, (where, _) = self.plane, self.run, self.plane.whereabouts()
+        if self.stage == "neighbourhood":
+            near = np.isin(np.arange(len(run.points)), run.neighbourhood(self.p)[0])
+            far = plane.dots("untouched", ~near, f"beyond ε of p{where}")
+            marks = [far, plane.dots("point", near, f"within ε of p{where}"), *plane.names]
+            return marks, [("within ε of p", "point"), ("other", "untouched")]
+        if self.stage != "cluster":  # roles, but no clusters yet
+            marks = [plane.dots(role, run.roles == role, role + where) for role, _ in ROLES]
+            return [*marks, *plane.names], ROLES
+        colours = colour_clusters(plane, run.labels)
+        marks = cluster_dots(plane, run.labels, colours, run.is_core, "{role}" + where)
+        return [*marks, *plane.names, cluster_tags(plane, run.labels, colours)], ROLES
 
-    def extras(self) -> dict[str, Any]:
-        return super().extras() | {"step": self.picture.stage}
+    def _evidence(self, findings: list[Finding]) -> tuple[list[Marks], Marks]:
+        """Every circle and every step that the verdicts name."""
+        ends = [(f.circles[:CIRCLES] + f.circles[-CIRCLES:], f.holds) for f in findings]
+        used = {row for rows, holds in ends if holds for row in rows}
+        circles = []
+        for row in sorted({row for rows, _ in ends for row in rows}):
+            role = "evidence" if row in used and len(used) <= 20 else "eps"
+            circles += self.plane.circle(role, row, self.eps, "eps")
+        chains = [chain for finding in findings for chain in finding.chains]
+        steps = sorted({step for chain in chains for step in zip(chain, chain[1:], strict=False)})
+        arrows = self.plane.arrows("arrow", *np.reshape(steps, (-1, 2)).T)
+        arrows.rows = None  # two steps may end at one point
+        return circles, arrows
+
+    def on_stage(self, stage: str) -> None:
+        self.stage = stage
 
     def summary(self) -> str:
-        findings = [f"{finding.claim} {verdict(finding)}" for finding in self.picture.findings()]
+        findings = [f"{finding.claim} {_verdict(finding)}" for finding in self.findings()]
         return "\n".join([f"{self.stage}, {self.density}", *findings])
+
+
+def _verdict(finding: Finding) -> str:
+    return f"{'Yes' if finding.holds else 'No'}: {finding.reason}"

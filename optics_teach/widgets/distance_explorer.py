@@ -1,11 +1,14 @@
-"""Core distance and reachability, by hand."""
+"""Core distance and reachability, between a source and a target."""
 
+from ..algorithms.distances import within
+from ..algorithms.formatting import number, shortened
 from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.reachability import Reach
-from ..pictures.distance_picture import DistancePicture
-from .pair_widget import PairWidget
-from .settings import point_setting
-from .widget import checked_run
+from ..drawing.scene import Cell, Panel, Scene, cells, paragraphs, table
+from .base import checked_run
+from .pair import PairWidget, point_setting
+
+NEAREST = 7  # rows of the list
 
 
 class DistanceExplorer(PairWidget):
@@ -24,36 +27,83 @@ class DistanceExplorer(PairWidget):
     """
 
     source, target = point_setting(), point_setting()
-    picture: DistancePicture
+    roles = ("source", "target")
 
     def __init__(
         self, run: OpticsRun, source: int | str = 0, target: int | str | None = None
     ) -> None:
         self._run = checked_run(run, OpticsRun, "optics")
-        super().__init__(DistancePicture(run.points, run.eps), run, source, target)
-        self._shown: object = None
-        self.open_on(self.picture, ["source", "target", "eps", "min_pts"], self.pair_controls())
+        super().__init__(run, source, target)
 
     @property
     def run(self) -> OpticsRun:
         """The picture needs no walk, so a new one is made only when it is asked for."""
-        if self._run.points is not self.points or self._run.density != self.density:
+        if not self.is_of_these_settings(self._run):
             self._run = optics(self.points, self.eps, self.min_pts, count_self=self._count_self)
         return self._run
 
     @property
+    def reach(self) -> Reach:
+        return Reach(self.points, self.density, self.source, self.target)
+
+    @property
     def core_distance(self) -> float:
-        return self.picture.reach.core
+        return self.reach.core
 
     @property
     def reachability(self) -> float:
-        return self.picture.reach.value
+        return self.reach.value
 
-    def apply(self) -> None:
-        super().apply()
-        question = (self.points, self.density, *self.picture.pair)
-        if question != self._shown:
-            self._shown, self.picture.reach = question, Reach(*question)
+    def scene(self) -> Scene:
+        plane, reach, (where, _) = self.plane, self.reach, self.plane.whereabouts()
+        near, about = within(reach.distances, self.eps), "{distance} from the source," + where
+        core = "core distance wins" if reach.winner in ("core", "both") else "core distance"
+        line = "distance wins" if reach.winner in ("distance", "both") else "arrow"
+        arrow = plane.arrows(line, [self.source], [self.target], [number(reach.distance)])
+        arrow.id = "distance"
+        marks = [
+            *plane.circle("eps", self.source, self.eps),
+            *plane.circle(core, self.source, reach.core, "core distance"),
+            plane.dots("untouched", ~near, about.rstrip(",")),
+            plane.dots("point", near, about.rstrip(",")),
+            arrow,
+            *plane.names,
+        ]
+        reason = paragraphs("reason", Cell(reach.core_reason, "dim"))
+        panels = [self._sum(reach), self._nearest(reach), reason]
+        key = [*plane.circle_key(self.eps), ("distance", "arrow")]
+        scene = self.pair_scene(marks, key, reach.message, panels)
+        scene.facts["distance"] = reach.distances
+        return scene
+
+    def _sum(self, reach: Reach) -> Panel:
+        p, q = (shortened(self.points.name(row)) for row in self.pair)
+
+        def side(text: str, value: float, which: str) -> list[Cell]:
+            wins = reach.winner in (which, "both")
+            note = "ties" if reach.winner == "both" else "wins" if wins else ""
+            return cells(text, number(value), note, style="lit" if wins else "")
+
+        rows = [
+            cells(f"Reachability of {q} from {p}", style="head"),
+            side(f"core distance of {p}", reach.core, "core"),
+            side(f"distance to {q}", reach.distance, "distance"),
+            cells(reach.formula),
+        ]
+        return Panel("sum", rows, [62, 22, 16], 4)
+
+    def _nearest(self, reach: Reach) -> Panel:
+        """The points in order of distance, down to and past the one that sets the core distance."""
+        deciding, rows = self.density.needed - 1, []
+        start = max(min(deciding, len(self.points) - 1) - NEAREST + 3, 0)
+        for index, row in enumerate(reach.nearest[start : start + NEAREST].tolist(), start):
+            note = "core distance" if index == deciding else "itself" if index == 0 else ""
+            note = note if within(reach.distances[row], self.eps) else "beyond ε"
+            rank, name = str(index + self._count_self or "–"), shortened(self.points.name(row))
+            style = "lit" if index == deciding else ""
+            rows.append(cells(rank, name, number(reach.distances[row]), note, style=style, row=row))
+        heads = {"count": 16, "nearest": 22, "distance": 24, "": 38}
+        return table("nearest", heads, rows, len(self.points) - start, NEAREST)
 
     def summary(self) -> str:
-        return f"{self.density}\n{self.picture.caption()}"
+        return f"{self.density}\n{self.reach.message}"

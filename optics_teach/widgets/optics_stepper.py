@@ -2,18 +2,28 @@
 
 from typing import Any
 
-import ipywidgets
 import numpy as np
 
-from ..algorithms.optics import OpticsRun
-from ..exercises.exercise import Feedback
+from ..algorithms.arrays import Floats, Ints
+from ..algorithms.checks import true_or_false
+from ..algorithms.formatting import digits_apart, number, shortened, told_apart
+from ..algorithms.optics import OpticsRun, OpticsState
+from ..algorithms.optics_walk import tied
+from ..drawing import walks
+from ..drawing.scatter import Plane
+from ..drawing.scene import Cell, Control, Panel, Scene, cells, paragraphs, table
 from ..exercises.quiz import Quiz
-from ..pictures.optics_picture import OpticsPicture
-from ..pictures.predict_picture import PredictPicture
-from . import controls
-from .settings import switch_setting
+from .base import ARROWS, Setting, Widget, button, checked_run
 from .stepper import Stepper
-from .widget import ARROWS, checked_run
+
+RULES = {  # the line of the algorithm that each phase carries out
+    "start": "If the queue is empty, start at any unprocessed point.",
+    "pop": "Take the seed with the smallest key.",
+    "measure": "Measure the core distance of the point p.",
+    "update": "key(q) ← min(key(q), max(core(p), dist(p, q)))",
+}
+QUEUED = 5  # rows of the seed queue
+COLUMNS = 5  # of a list of points with their numbers
 
 
 class OpticsStepper(Stepper):
@@ -28,81 +38,189 @@ class OpticsStepper(Stepper):
     [(1, 1.0), (2, 3.0)]
     """
 
-    predict = switch_setting("predict")
-    picture: OpticsPicture
-    draws = OpticsPicture
+    predict = Setting(lambda _, value: true_or_false(value, "predict"))
 
     def __init__(self, run: OpticsRun, step: int = 0, *, predict: bool = False) -> None:
-        self.picture = OpticsPicture(checked_run(run, OpticsRun, "optics"))
-        super().__init__()
-        self.step, self.predict = step, predict
+        checked_run(run, OpticsRun, "optics")
+        self._plane, self._heights = Plane(run.points, run.eps / 3), walks.walk_heights(run)
+        self._pointed: int | None = None
         self.quiz: Quiz | None = None
-        # Enter arrives as its own message, so the same answer can be given twice running.
-        self._answer = ipywidgets.Text(
-            description="Your answer", style={"description_width": "initial"}
-        )
-        check = self.guarded(lambda: self._give(self._answer.value))
-        self._answer.on_msg(lambda _, message, __: message == {"event": "submit"} and check(None))
-        self._answer_row = controls.row(
-            self._answer,
-            controls.button(self, "Check", lambda: self._give(self._answer.value)),
-            controls.button(self, "Show me", self._reveal),
-            controls.button(self, "Stop predicting", lambda: setattr(self, "predict", False)),
-        )
-        self.open_on(self.picture, ["step", "predict"], self._answer_row)
+        self.predict = predict
+        super().__init__(run, step)
+        self._setting_changed(None)
 
-    def apply(self) -> None:
-        if self.predict != isinstance(self.picture, PredictPicture):
-            self.picture = (PredictPicture if self.predict else OpticsPicture)(self.run)
-        self._answer_row.layout.display = None if self.predict else "none"
-        if isinstance(self.picture, PredictPicture):
-            if not self.quiz or self.quiz.step != self.step:  # as when Python sets the step
-                self.quiz = Quiz(self.run, self.step)
-                self.step = self.quiz.step
-            self.picture.follow(self.quiz.message, self.quiz.score, self.quiz.subject)
-        super().apply()
+    def scene_at(self, step: int) -> Scene:
+        state = self.run.state(step)
+        scene = self._picture(state, state.queue)
+        scene.controls = [button("start_predicting", "Predict")]
+        scene.panels.append(_queue_panel(state))
+        scene.hint = RULES.get(state.phase, "")
+        return scene
 
-    def extras(self) -> dict[str, Any]:
-        if not self.predict:
-            return super().extras() | {"action": "Predict"}
-        pointing = "pointer" if self.picture.hovered is not None else ""
-        return super().extras() | {"last": None, "keys": [*ARROWS, "Enter"], "cursor": pointing}
+    def _picture(self, state: OpticsState, waiting: Ints) -> Scene:
+        run = self.run
+        plots = [
+            walks.optics_points(self._plane, state),
+            walks.optics_plot(state, self._heights, waiting),
+        ]
+        scene = Scene(plots, state.message, settings=str(run.density), step=state.step)
+        scene.names, scene.share = run.points.names, 0.47
+        scene.facts = {"bar": run.reachability, "key": state.keys, "source": state.offered_by}
+        if len(run.points) > walks.LISTED:
+            scene.panels = [_lists_panel(state)]
+        return scene
+
+    def scene(self) -> Scene:
+        return self._question(self.quiz) if self.predict and self.quiz else super().scene()
+
+    def _question(self, quiz: Quiz) -> Scene:
+        """The picture without all that would give the answer away, such as the sorted queue."""
+        state = self.state
+        scene = self._picture(state, state.queue[:0])
+        scene.caption, scene.caption_lines, scene.question = quiz.message, 3, quiz.serial
+        scene.facts["key"], scene.pointed = quiz.keys, self._pointed
+        points, waiting = scene.plots[0], np.isfinite(quiz.keys)
+        points.find("dots", "waiting")[0].rows = np.flatnonzero(waiting)
+        points.find("dots", "untouched")[0].rows = np.flatnonzero(quiz.keys == np.inf)
+        if quiz.subject is not None:
+            points.marks.append(self._plane.single_out("second", quiz.subject))
+        stop = button("stop_predicting", "Stop predicting")
+        if quiz.asking is None:
+            scene.controls = [button("play_again", "Play again"), stop]
+            scene.panels = [paragraphs("score", *map(Cell, quiz.score.split("\n")))]
+            scene.plots = scene.plots[: 2 if len(quiz.mistakes) < 3 else 1]
+            return scene
+        box = Control("answer", "answer", "Your answer", focus=quiz.asking != "next")
+        scene.controls, scene.hint = [box, button("reveal", "Show me"), stop], quiz.score
+        scene.panels = [self._unsorted_queue(quiz), self._distances(quiz, state.current)]
+        if quiz.asking == "next":
+            scene.keys, points.gestures = [*ARROWS, "Enter"], ["pick"]
+        return scene
+
+    def _unsorted_queue(self, quiz: Quiz) -> Panel:
+        keys = quiz.keys
+        queue = np.argsort(np.where(keys > -np.inf, keys, np.inf))[: np.isfinite(keys).sum()]
+        smallest = keys[queue[0]] if len(queue) else 0
+        runner_up = keys[queue][~tied(keys[queue], smallest)].min(initial=np.inf)
+        digits = digits_apart(smallest, runner_up)  # or a wrong point could look tied
+        return self._numbers("queue", "Seed queue, not sorted", queue, keys, digits, 2, quiz)
+
+    def _distances(self, quiz: Quiz, p: int | None) -> Panel:
+        """The arithmetic is done for the learner. What to make of it is not."""
+        if p is None:
+            return Panel("distances", [], [1], 4)
+        distances = self.run.points.space.distances_from(p)
+        nearest, title = np.argsort(distances, kind="stable"), f"Distances from {self._name(p)}"
+        lines = max(3, min(self.run.density.needed // COLUMNS + 1, 6))
+        return self._numbers("distances", title, nearest[nearest != p], distances, 0, lines, quiz)
+
+    def _numbers(
+        self,
+        name: str,
+        title: str,
+        ranked: Ints,
+        values: Floats,
+        digits: int,
+        lines: int,
+        quiz: Quiz,
+    ) -> Panel:
+        """The first of the ranked points, in row order, each with its number."""
+        shown = np.sort(ranked[: COLUMNS * lines]).tolist()
+        entries = [
+            Cell(f"{self._name(q)}: {number(values[q], digits)}", "lit" * (q == quiz.subject), q)
+            for q in shown
+        ]
+        entries += [Cell("")] * (-len(entries) % COLUMNS)
+        rows = [entries[at : at + COLUMNS] for at in range(0, len(entries), COLUMNS)]
+        title += f", the {len(shown)} smallest" if len(shown) < len(ranked) else ""
+        rows = [cells(title, style="head"), *(rows or [cells("empty", style="dim")])]
+        return Panel(name, rows, [1] * COLUMNS, lines + 1)
+
+    def _name(self, row: int) -> str:
+        return shortened(self.run.points.name(row))
 
     def summary(self) -> str:
-        return (
-            f"{self.run.density}\n{self.picture.caption()}" if self.predict else super().summary()
-        )
-
-    def _moved_on(self, feedback: Feedback) -> None:
-        assert self.quiz
-        if feedback.heading != "Not yet":
-            self._answer.value = ""
-        self.picture.run, self.picture.hovered = self.quiz.run, None
-        self.step = self.quiz.step
-
-    def _give(self, answer: int | str) -> None:
         if self.predict and self.quiz:
-            self._moved_on(self.quiz.answer(answer))
+            return f"{self.run.density}\n{self.quiz.message}"
+        return super().summary()
 
-    def _reveal(self) -> None:
-        if self.predict and self.quiz:
-            self._moved_on(self.quiz.reveal())
+    def message(self) -> dict[str, Any]:
+        return Widget.message(self) if self.predict else super().message()
 
-    def on_action(self) -> None:
+    def _setting_changed(self, change: Any) -> None:
+        """The quiz follows the step, and moves it on past a step that has no question."""
+        with self.one_scene():
+            if self.predict:
+                self.quiz = self.quiz or Quiz(self.run, self.step)
+                if self.quiz.step != self.step:
+                    self.quiz.go_to(self.step)
+                self._follow(self.quiz)
+
+    def _follow(self, quiz: Quiz) -> None:
+        self.run, self.step, self._pointed, self._packed = quiz.run, quiz.step, None, {}
+
+    def is_current(self, question: int | None) -> bool:
+        return not (self.predict and self.quiz and question) or question == self.quiz.serial
+
+    def on_start_predicting(self, _: str) -> None:
         if self.step == self.run.last_step:
             self.step = 0
         self.predict = True
-        self._answer.focus()
 
-    def on_click(self, x: float, y: float) -> None:
-        self.on_hover(x, y)
-        self.on_key("Enter", False)
+    def on_stop_predicting(self, _: str) -> None:
+        self.predict = False
 
-    def on_key(self, key: str, shift: bool) -> None:
+    def on_play_again(self, _: str) -> None:
+        self.quiz = Quiz(self.run)
+        self._follow(self.quiz)
+
+    def on_answer(self, answer: int | str) -> None:
+        if self.predict and self.quiz and str(answer).strip():
+            self.quiz.answer(answer)
+            self._follow(self.quiz)
+
+    def on_reveal(self, _: str) -> None:
+        if self.predict and self.quiz:
+            self.quiz.reveal()
+            self._follow(self.quiz)
+
+    def on_pick(self, row: int) -> None:
+        if self.quiz and self.quiz.asking == "next":
+            self.on_answer(row)
+
+    def on_key(self, key: str, row: int | None, **_: Any) -> None:
         """The arrows go through the unprocessed points, and Enter takes one."""
-        hovered, rows = self.picture.hovered, np.flatnonzero(self.state.keys > -np.inf).tolist()
-        if key == "Enter" and hovered is not None and self.quiz and self.quiz.asking == "next":
-            self._give(hovered)
+        rows = np.flatnonzero(self.state.keys > -np.inf).tolist()
+        row = row if self._pointed is None else self._pointed
+        if key == "Enter" and row is not None:
+            self.on_pick(row)
         elif key in ARROWS and rows:
-            index = rows.index(hovered) + sum(ARROWS[key]) if hovered in rows else 0
-            self.picture.hovered = rows[index % len(rows)]
+            index = rows.index(row) + sum(ARROWS[key]) if row in rows else 0
+            self._pointed = rows[index % len(rows)]
+
+
+def _queue_panel(state: OpticsState) -> Panel:
+    """The front of the queue, with the working of each offer that was made in this step."""
+    name, offers, rows = state.run.points.name, state.offer_arrays, []
+    lines = QUEUED if len(state.keys) <= walks.LISTED else QUEUED - 1
+    for q in state.queue[:lines].tolist():
+        working, style = "", ""
+        if q in offers.rows:
+            offer = offers.offer(int(np.argmax(offers.rows == q)))
+            core = number(state.run.core_distance_list[state.taken - 1])
+            outcome = {"entered": "enters", "kept": "no better"}.get(offer.outcome)
+            outcome = outcome or f"beats {told_apart(offer.old_key, offer.offer)[0]}"
+            working = f"max({core}, {number(offer.distance)}) = {number(offer.offer)}, {outcome}"
+            style = "" if offer.outcome == "kept" else "lit"
+        texts = shortened(name(q)), number(state.keys[q]), shortened(name(state.offered_by[q]))
+        rows.append(cells(*texts, working, style=style, row=q))
+    heads = {"queue": 15, "key": 11, "from": 15, "this step's offer": 59}
+    return table("queue", heads, rows, len(state.queue), lines)
+
+
+def _lists_panel(state: OpticsState) -> Panel:
+    """The end of the three lists, where the bars are too thin to stand on them."""
+    lines = walks.three_lists(state, [], max(state.taken - COLUMNS, 0))
+    blanks = [Cell("")] * (COLUMNS - len(lines[0].cells))
+    rows = [[Cell(line.head, "dim"), *line.cells, *blanks] for line in lines]
+    return Panel("lists", rows, [1.7] + [1] * COLUMNS, 3, on_slides=False)

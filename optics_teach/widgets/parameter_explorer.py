@@ -1,16 +1,28 @@
-"""Choosing ε and MinPts from the k-distance plot."""
+"""Choosing ε and MinPts: the k-distance plot beside the clustering that its ε gives."""
 
-from math import inf
+import math
+from typing import Any
 
 import numpy as np
 
 from ..algorithms.dbscan import DbscanRun
-from ..algorithms.parameters import Scores, scores
+from ..algorithms.formatting import clusters_and_noise, in_full, number
+from ..algorithms.parameters import SAMPLE, Scores, core_distances, scores
 from ..algorithms.run import Density
-from ..pictures.parameter_picture import ParameterPicture, k_distance_scale
-from . import controls, levels
-from .settings import eps_setting, min_pts_setting
-from .widget import ARROWS, Widget, checked_run
+from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
+from ..drawing.reachability import height_axis, k_distance_plot, level
+from ..drawing.scatter import Plane
+from ..drawing.scene import Control, Panel, Scene, cells
+from .base import (
+    ARROWS,
+    Widget,
+    checked_run,
+    dragged_level,
+    eps_setting,
+    min_pts_setting,
+    min_pts_slider,
+    nudged_level,
+)
 
 
 class ParameterExplorer(Widget):
@@ -26,77 +38,84 @@ class ParameterExplorer(Widget):
     """
 
     eps, min_pts = eps_setting(), min_pts_setting()
-    picture: ParameterPicture
-    keyboard = ("ArrowUp", "ArrowDown")
 
     def __init__(self, run: DbscanRun) -> None:
-        picture = ParameterPicture(checked_run(run, DbscanRun, "dbscan"))
+        self._run, self._plane = checked_run(run, DbscanRun, "dbscan"), Plane(run.points)
+        self.eps, self.min_pts, self._first_eps = run.eps, run.min_pts, run.eps
+        self._colours = colour_clusters(self._plane, run.labels)
+        self._k_distances = core_distances(run.points, run.density.needed)
+        self._scores: Scores | None = None
         super().__init__()
-        self.eps, self.min_pts, self._dragging = run.eps, run.min_pts, False
-        box = controls.number_box(self, "eps", "ε", picture.scale.top)
-        row = controls.row(box, controls.min_pts_slider(self, len(run.points)))
-        self.open_on(picture, ["eps", "min_pts"], row)
 
     @property
     def run(self) -> DbscanRun:
-        self.settle()
-        return self.picture.run
+        old, density = self._run, Density(self.eps, self.min_pts, self._run.count_self)
+        if density != old.density:
+            if density.needed != old.density.needed:
+                self._k_distances = core_distances(old.points, density.needed)
+            self._run, self._scores = DbscanRun(old.points, density), None
+            self._colours = colour_clusters(self._plane, self._run.labels, self._colours)
+        return self._run
 
     @property
-    def scores(self) -> Scores | None:
-        """The silhouette and Davies–Bouldin scores. None only in the middle of a drag."""
-        self.settle()
-        return self.picture.scores
+    def scores(self) -> Scores:
+        """The silhouette and Davies–Bouldin scores."""
+        run = self.run
+        self._scores = self._scores or scores(run.points, run.labels)
+        return self._scores
 
-    def _density(self) -> Density:
-        return Density(self.eps, self.min_pts, self.picture.run.count_self)
+    def scene(self) -> Scene:
+        run, plane = self.run, self._plane
+        about = "{role}; k-distance {k}"
+        marks = cluster_dots(plane, run.labels, self._colours, run.is_core, about)
+        marks += [*plane.names, cluster_tags(plane, run.labels, self._colours)]
+        # The scale follows the first ε alone, so that no later one can flatten the curve.
+        heights = height_axis(self._k_distances, self._first_eps)
+        curve = k_distance_plot(self._k_distances, run.density, heights)
+        curve.marks.append(level(self.eps, "ε"))
+        curve.gestures = ["level"]
+        return Scene(
+            [plane.plot(marks, ROLES), curve],
+            self._result(),
+            [self._counts()],
+            [
+                Control("number", "eps", "ε", in_full(self.eps)),
+                min_pts_slider(self.min_pts, len(plane.x)),
+            ],
+            hint="Drag the ε line. The points whose k-distance is on or under it are core.",
+            caption_lines=1,
+            names=run.points.names,
+            facts={"cluster": run.labels, "k": self._k_distances},
+            keys=["ArrowUp", "ArrowDown"],
+        )
 
-    def apply(self) -> None:
-        picture = self.picture
-        picture.eps = self.eps
-        if picture.measured.min_pts != self.min_pts:
-            picture.measure(self._density())
-        elif picture.scale.highest < self.eps < inf:
-            picture.scale = k_distance_scale(picture.by_row, self.eps)
+    def _result(self) -> str:
+        return f"{self.run.density}: {clusters_and_noise(self.run.labels)}."
 
-    def behind(self) -> bool:
-        unscored = self.picture.scores is None and not self._dragging
-        return unscored or self.picture.run.density != self._density()
+    def _score_texts(self) -> list[str]:
+        return ["undefined" if math.isnan(score) else number(score) for score in self.scores[:2]]
 
-    def catch_up(self) -> None:
-        run = self.picture.run
-        if run.density != self._density():
-            self.picture.show(DbscanRun(run.points, self._density()))
-        else:
-            self.picture.scores = scores(run.points, run.labels)
+    def _counts(self) -> Panel:
+        run = self.run
+        border, noise = (int(np.sum(run.roles == role)) for role in ("border", "noise"))
+        slow = self.held and len(run.points) > 500  # so the scores wait for the end of a drag
+        silhouette, davies_bouldin = ["…", "…"] if slow else self._score_texts()
+        sample = f", and use {SAMPLE:,} points" if len(run.points) - noise > SAMPLE else ""
+        share = f"{noise / len(run.points):.0%}"
+        rows = [
+            cells(f"{run.is_core.sum():,} core, {border:,} border, {noise:,} noise ({share})"),
+            cells("silhouette (higher is better)", silhouette),
+            cells("Davies–Bouldin (lower is better)", davies_bouldin),
+            cells(f"The scores leave noise out{sample}.", style="dim"),
+        ]
+        return Panel("scores", rows, [3, 1], 4)
 
-    def on_hover(self, x: float, y: float) -> None:
-        super().on_hover(x, y)
-        self.cursor = "ns-resize" if self.sheet.axes_at(x, y) == "plot" else ""
-        if self.cursor:
-            rank = np.clip(
-                round(self.sheet.to_data("plot", x, y)[0]), 0, len(self.picture.order) - 1
-            )
-            self.picture.hovered = int(self.picture.order[rank])
+    def on_level(self, y: float, pixel: float) -> None:
+        self.eps = dragged_level(y, pixel)
 
-    def on_down(self, x: float, y: float) -> None:
-        self._dragging = self.sheet.axes_at(x, y) == "plot"
-        self.on_drag(x, y)
-
-    def on_drag(self, x: float, y: float) -> None:
-        if self._dragging:
-            self.picture.hovered = None
-            self.eps = levels.dragged(self.sheet, self.picture.scale, y)
-
-    def on_drop(self, x: float, y: float) -> None:
-        self._dragging = False
-
-    on_click = on_drop
-
-    def on_key(self, key: str, shift: bool) -> None:
-        self.eps = levels.nudged(self.eps, self.picture.scale, ARROWS[key][1] * (5 if shift else 1))
+    def on_key(self, key: str, shift: bool, **_: Any) -> None:
+        top = height_axis(self._k_distances, self._first_eps).high
+        self.eps = nudged_level(self.eps, top, ARROWS[key][1] * (5 if shift else 1))
 
     def summary(self) -> str:
-        silhouette, davies_bouldin = self.picture.score_texts()
-        result = self.picture.caption().split("\n")[0]
-        return f"{result}\nSilhouette {silhouette}, Davies–Bouldin {davies_bouldin}."
+        return "{}\nSilhouette {}, Davies–Bouldin {}.".format(self._result(), *self._score_texts())

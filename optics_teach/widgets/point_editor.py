@@ -1,32 +1,37 @@
-"""Drawing points, with their reachability plot live."""
+"""Drawing points, with their reachability plot live beside them."""
 
 from itertools import count
 from math import inf
 from pathlib import Path
 from typing import Any
 
-import ipywidgets
 import numpy as np
 
+from ..algorithms import formatting
 from ..algorithms.checks import WIDGET_POINTS, check_size
+from ..algorithms.distances import decimal_scale
 from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points, as_points
 from ..algorithms.run import Density
-from ..data.files import PathLike, as_path
+from ..data.files import PathLike, as_path, checked_target
+from ..data.load_points import LoadedPoints, load_points
 from ..data.save_points import as_csv, save_points
-from ..pictures.editor_picture import EMPTY, EditorPicture
-from . import controls
-from .moving import moved
-from .settings import min_pts_setting
-from .widget import ARROWS, LIVE, Widget
+from ..drawing import reachability
+from ..drawing.scatter import Plane
+from ..drawing.scene import Axis, Control, Marks, Scene
+from .base import ARROWS, STILLS, Widget, button, min_pts_setting, min_pts_slider
+from .drafts import Draft, fingerprint
 
 UNDO = 200  # edits that can be taken back
+LIVE = 1_000  # up to this many points, the plot follows a drag; with more, it waits for the drop
+EMPTY = "The board is empty. Click on it to add points."
 
 
 class PointEditor(Widget):
     """Click to add a point, drag to move it, right-click to remove it. `.points` is the drawing.
 
-    It starts empty, or from any points in the plane. `min_pts` can be read and set.
+    It starts empty, or from any points in the plane. `min_pts` can be read and set. In a notebook
+    the drawing is kept as it is made, and comes back when its cell runs again.
 
     >>> editor = PointEditor([(1, 1), (2, 1), (6, 5)], min_pts=2)
     >>> editor.run.reachability_list.round(2).tolist()
@@ -34,106 +39,164 @@ class PointEditor(Widget):
     """
 
     min_pts = min_pts_setting()
-    picture: EditorPicture
-    keyboard = (*ARROWS, "Enter", "Delete", "Backspace")
 
     def __init__(self, points: Any = None, min_pts: int = 4, *, count_self: bool = True) -> None:
         self._count_self = Density.checked(inf, min_pts, count_self).count_self
         start = None if points is None else as_points(points)
         if start:
             check_size(len(start), WIDGET_POINTS, "A widget")
-            if start.metric == "table" or np.asarray(start).shape[1] != 2:
+            if start.metric == "table" or np.shape(start)[1] != 2:
                 raise ValueError("PointEditor draws in the plane, so points need two coordinates.")
-        picture = EditorPicture(start)
-        picture.show(start)
-        super().__init__()
-        self.min_pts = min_pts
-        self._start = start
+        self.min_pts, self._start, self._points, self._board = min_pts, start, start, _board(start)
         self._like = start or Points([(0, 0)])  # gives a new drawing its metric and columns
+        self._run: OpticsRun | None = None
+        self._top = formatting.round_step((self._board.high - self._board.low).max() / 3)
         self._history: list[Points | None] = []
-        self._held: int | None = None
-        self._before_drag: Points | None = None
-        self._saved: dict[Path, Points] = {}
-        self._file = ipywidgets.Text("drawing.csv", description="File", layout={"width": "190px"})
-        self._file.style.description_width = "initial"
-        row = controls.row(
-            controls.min_pts_slider(self, 20),
-            controls.button(self, "Undo", self.undo),
-            controls.button(self, "Clear", self.clear),
-            self._file,
-            controls.button(self, "Save", lambda: self.save(self._file.value)),
-        )
-        self.open_on(picture, ["min_pts"], row)
+        self._dragging = False
+        self._touched: int | None = None  # the point that was last added, moved or aimed at
+        self._aim: list[float] | None = None  # where the keyboard is pointing
+        self._file, self._note = "drawing.csv", ""
+        if isinstance(start, LoadedPoints) and start.path.suffix.lower() == ".csv":
+            self._file = str(start.path)
+        self._draft = Draft(start)
+        if draft := self._draft.load():
+            self._restore(draft)
+        super().__init__()
+
+    def _restore(self, draft: dict[str, Any]) -> None:
+        self._board.low, self._board.high = np.array(draft["board"])
+        self._file, self._points = draft["file"], None
+        if draft["points"]:
+            self._points = self._like.with_rows(draft["points"], draft["names"])
+        if self._points != self._start:
+            self._history = [self._start]
+            self._note = "This is your drawing, as you left it. Undo goes back to the cell's own."
+
+    def _keep(self) -> None:
+        points, board = self._points, [self._board.low.tolist(), self._board.high.tolist()]
+        rows, names = (np.asarray(points).tolist(), points.names) if points else ([], None)
+        self._draft.store({"points": rows, "names": names, "board": board, "file": self._file})
 
     @property
     def points(self) -> Points:
-        if not self.picture.points:
+        if not self._points:
             raise ValueError(EMPTY)
-        return self.picture.points
+        return self._points
 
     @property
     def run(self) -> OpticsRun:
-        self.settle()
-        if not self.picture.run:
-            raise ValueError(EMPTY)
-        return self.picture.run
+        run = self._run
+        if not run or run.points is not self.points or run.min_pts != self.min_pts:
+            run = self._run = optics(self.points, inf, self.min_pts, count_self=self._count_self)
+            # The scale changes only when it has to, so that the bars are seen to move.
+            needed = reachability.ceiling(run.reachability_list)
+            if np.isfinite(run.reachability).any() and not self._top / 5 < needed <= self._top:
+                self._top = formatting.round_step(needed)
+        return run
+
+    def scene(self) -> Scene:
+        plane, marks = self._board, []
+        facts: dict[str, Any] = {}
+        caption, bars, slots = EMPTY, [], 10
+        if self._points:
+            waits = self._dragging and len(self._points) > LIVE
+            plane, run = plane.showing(self._points), (self._run if waits else None) or self.run
+            where, facts = plane.whereabouts()
+            marks = [plane.dots("point", range(len(plane.x)), "reachability {bar}" + where)]
+            marks += plane.names if self._points.names else []
+            bars = reachability.bars(run.position, run.reachability, run.ordering)
+            facts["bar"], slots = run.reachability, max(len(run.points), slots)
+            caption = f"OPTICS on {formatting.count(len(plane.x), 'point')}, {run.density}."
+        if self._aim:
+            marks.append(Marks("dots", "aim", np.array(self._aim[:1]), np.array(self._aim[1:])))
+        heights = Axis(0, self._top, "reachability", endless=True)
+        plot = reachability.empty_plot(slots, heights, "the points, in the order of the walk")
+        plot.marks, plot.key = bars, [("undefined", "undefined"), ("clipped", "clipped")]
+        board = plane.plot(marks, gestures=["add", "drag", "pick"])
+        board.grid = not plane.on_globe
+        return Scene(
+            [board, plot],
+            f"{caption}\n{self._note}",
+            controls=[
+                min_pts_slider(self.min_pts, 20),
+                button("undo", "Undo"),
+                button("remove_last", "Remove point"),
+                button("clear", "Clear"),
+                Control("text", "file", "File", self._file, ["Save"]),
+            ],
+            hint="Click to add a point, drag to move it, and right-click to remove it.",
+            names=plane.points.names,
+            facts=facts,
+            keys=[*ARROWS, "Enter", "Delete", "Backspace", "Undo"],
+            pointed=self._touched,
+        )
+
+    def summary(self) -> str:
+        return self.scene().caption
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
-        """Write the drawing as a CSV file for `load_points`. Without `overwrite`, it replaces only
-        an earlier version of this drawing: one that this editor saved, or was opened on."""
-        with self.one_frame():
+        """Write the drawing as a .csv file for `load_points`, or the picture as .png, .svg or .pdf.
+
+        Without `overwrite`, a drawing replaces only an earlier version of itself: one that this
+        editor saved, or was opened on.
+        """
+        if checked_target(path, (".csv", *STILLS), overwrite=True).suffix.lower() in STILLS:
+            return super().save(path, overwrite=overwrite)
+        with self.one_scene():
             points, target = self.points, as_path(path)
-            if target.is_file() and not overwrite:
-                versions = (self._saved.get(target.resolve()), self._start)
-                if target.read_bytes().splitlines() not in [
-                    as_csv(known).splitlines() for known in versions if known
-                ]:
-                    raise ValueError(
-                        f"{target.name!r} already exists, and was left as it is. Choose another "
-                        f"name, or replace it from Python: .save({str(path)!r}, overwrite=True)."
-                    )
+            if target.is_file() and not overwrite and not self._is_own(target):
+                raise ValueError(
+                    f"{target.name!r} already exists, and was left as it is. Choose another "
+                    f"name, or replace it from Python: .save({str(path)!r}, overwrite=True)."
+                )
             save_points(points, target, overwrite=True)
-            self._saved[target.resolve()], self.picture.note = points, f"Saved as {target.name}."
+            self._draft.origins.append(fingerprint(load_points(target, metric=points.metric)))
+            self._file, self._note = str(path), f"Saved as {target.name}."
+            self._keep()
             return target
 
+    def _is_own(self, file: Path) -> bool:
+        """Whether a file holds a version of this drawing, and nothing else."""
+        try:
+            points = load_points(file, metric=self._like.metric)
+        except ValueError:
+            return False
+        whole = file.read_bytes().splitlines() == as_csv(points).splitlines()
+        return whole and (points == self._start or fingerprint(points) in self._draft.origins)
+
     def undo(self) -> None:
-        with self.one_frame():
+        with self.one_scene():
             if self._history:
                 self._show(self._history.pop())
 
     def clear(self) -> None:
-        with self.one_frame():
-            if self.picture.points:
+        with self.one_scene():
+            if self._points:
                 self._edit(None)
 
-    def apply(self) -> None:
-        """Every edit has already reached the picture."""
+    def _show(self, points: Points | None, touched: int | None = None) -> None:
+        self._points, self._touched, self._aim, self._note = points, touched, None, ""
+        if not self.held:
+            self._keep()
 
-    def behind(self) -> bool:
-        run, points = self.picture.run, self.picture.points
-        if self._held is not None and points and len(points) > LIVE:
-            return False  # a run would hold up the drag, so it waits for the drop
-        return (run.points is not points or run.min_pts != self.min_pts) if run else bool(points)
+    def _edit(self, points: Points | None, touched: int | None = None) -> None:
+        self._history = [*self._history[1 - UNDO :], self._points]
+        self._show(points, touched)
 
-    def catch_up(self) -> None:
-        points = self.picture.points
-        self.picture.plot(
-            optics(points, inf, self.min_pts, count_self=self._count_self) if points else None
-        )
+    def on_undo(self, _: str) -> None:
+        self.undo()
 
-    def _show(self, points: Points | None, hovered: int | None = None) -> None:
-        self.picture.show(points)
-        self.picture.hovered, self.picture.note = hovered, "The drawing has unsaved changes."
+    def on_clear(self, _: str) -> None:
+        self.clear()
 
-    def _edit(self, points: Points | None, hovered: int | None = None) -> None:
-        self._history = [*self._history[1 - UNDO :], self.picture.points]
-        self._show(points, hovered)
+    def on_file(self, name: str) -> None:
+        self.save(name)
 
-    def _place(self, x: float, y: float) -> list[float]:
-        return self.picture.plane.coordinates(self.sheet["points"], x, y)
+    def on_pick(self, row: int) -> None:
+        self._touched, self._aim = row, None
 
-    def _add(self, place: list[float]) -> None:
-        points = self.picture.points
+    def on_add(self, x: float, y: float, pixel: float) -> None:
+        points, place = self._points, self._board.rounded(x, y, pixel)
         rows = np.vstack([points, place]) if points else np.array([place])
         check_size(len(rows), WIDGET_POINTS, "A widget")
         names = list(points.names) if points and points.names else None
@@ -141,56 +204,49 @@ class PointEditor(Widget):
             names.append(next(name for k in count(len(rows)) if (name := f"P{k}") not in names))
         self._edit(self._like.with_rows(rows, names), len(rows) - 1)
 
-    def _remove(self, row: int | None) -> None:
+    def on_remove(self, row: int | None) -> None:
         if row is not None:
             rest = np.delete(self.points, row, axis=0)
             names = self.points.names and self.points.names[:row] + self.points.names[row + 1 :]
             self._edit(self._like.with_rows(rest, names) if len(rest) else None)
 
-    def on_hover(self, x: float, y: float) -> None:
-        super().on_hover(x, y)
-        on_board = self.sheet.axes_at(x, y) == "points"
-        self.cursor = ("crosshair" if self.picture.hovered is None else "move") if on_board else ""
+    def on_remove_last(self, _: str) -> None:
+        if self._touched is None:
+            raise ValueError("First click or tap the point to remove.")
+        self.on_remove(self._touched)
 
-    def on_down(self, x: float, y: float) -> None:
-        """Take hold of the point under the pointer, or of a new one."""
-        self._held, self._before_drag, self.picture.cursor = None, self.picture.points, None
-        if self.sheet.axes_at(x, y) == "points":
-            self._held = self.picture.point_at(self.sheet, x, y)
-            if self._held is None:
-                self._add(self._place(*self.sheet.to_data("points", x, y)))
-                self._held = self.picture.hovered
+    def on_drag(self, row: int, x: float, y: float, pixel: float) -> None:
+        """A whole drag is one edit to undo."""
+        points = self._board.showing(self.points).moved(row, x, y, pixel).points
+        (self._show if self._dragging else self._edit)(points, row)
+        self._dragging = self.held
 
-    def on_drag(self, x: float, y: float) -> None:
-        if self._held is not None:
-            points = moved(
-                self.points, self._held, self._place(*self.sheet.to_data("points", x, y))
-            )
-            # A whole drag is one edit to undo.
-            (self._edit if self.points is self._before_drag else self._show)(points, self._held)
-
-    def on_drop(self, x: float, y: float) -> None:
-        self._held = None
-
-    on_click = on_drop
-
-    def on_right_click(self, x: float, y: float) -> None:
-        self._remove(self.picture.point_at(self.sheet, x, y))
-
-    def on_key(self, key: str, shift: bool) -> None:
-        picture, ax = self.picture, self.sheet["points"]
-        plane, row = picture.plane, picture.hovered
-        aim = np.array(picture.cursor or (plane.centre if row is None else plane.xy[row]))
+    def on_key(self, key: str, shift: bool, row: int | None, pixel: float) -> None:
+        plane = self._board.showing(self._points) if self._points else self._board
+        row = self._touched if self._aim or row is None else row
+        middle = (plane.low + plane.high) / 2
+        aim = np.array(self._aim or (middle if row is None else plane.xy[row]))
+        if key == "Undo":
+            return self.undo()
         if key == "Enter":
-            self._add(self._place(*aim))
+            self.on_add(aim[0], aim[1], pixel)
         elif key not in ARROWS:
-            self._remove(row)
+            self.on_remove(row)
         elif shift and row is not None:
-            aim = plane.xy[row] + plane.step(ax) * np.array(ARROWS[key])
-            self._edit(moved(self.points, row, self._place(*aim)), row)
+            aim = plane.xy[row] + plane.step(pixel) * np.array(ARROWS[key])
+            self.on_drag(row, aim[0], aim[1], pixel)
         else:
-            aim = np.clip(
-                aim + 5 * plane.step(ax) * np.array(ARROWS[key]), ax.viewLim.min, ax.viewLim.max
-            )
-            picture.hovered = plane.nearest(ax, *aim) if picture.points else None
-        picture.cursor = aim.tolist()
+            aim = (aim + 5 * plane.step(pixel) * np.array(ARROWS[key])).clip(plane.low, plane.high)
+            gaps = np.hypot(*(plane.xy - aim).T) / pixel
+            self._touched = int(gaps.argmin()) if self._points and gaps.min() <= 13 else None
+        self._aim = aim.tolist()
+
+
+def _board(points: Points | None) -> Plane:
+    """From 0 to 10 both ways, if the points could have been drawn there. Otherwise around them."""
+    board = Plane(points or Points([(0, 0)]))
+    array = np.asarray(board.points)
+    drawn = np.ptp(array) >= 2 or (decimal_scale(array) or inf) <= 100
+    if not board.on_globe and array.min() >= -0.5 and array.max() <= 10.5 and drawn:
+        board.low, board.high = np.full(2, -0.5), np.full(2, 10.5)
+    return board

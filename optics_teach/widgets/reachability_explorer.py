@@ -1,33 +1,49 @@
-"""Reading clusters off a reachability plot."""
+"""Reading clusters off a reachability plot: the points and the bars, linked."""
 
-from math import inf
 from typing import Any
 
 import numpy as np
 
 from ..algorithms.arrays import Ints
+from ..algorithms.checks import one_of, true_or_false
 from ..algorithms.cut import BorderCheck, checked_cut
+from ..algorithms.formatting import count, in_full, round_step, snapped
 from ..algorithms.optics import OpticsRun
 from ..algorithms.run import Density
-from ..algorithms.tree import Sizes, Tree
+from ..algorithms.tree import Sizes, Span, Tree
 from ..algorithms.xi import checked_xi, default_xi
-from ..pictures.bars import Bars, ceiling
-from ..pictures.clustered import ByCut, ByXi
-from ..pictures.plane import round_step, snapped
-from ..pictures.reachability_picture import ReachabilityPicture
-from . import controls, levels
-from .settings import Setting, choice_setting, eps_setting, min_pts_setting, switch_setting
-from .widget import ARROWS, LIVE, Widget, checked_run
+from ..drawing.reachability import Clustered, height_axis, walk_facts
+from ..drawing.scatter import Plane
+from ..drawing.scene import Control, Marks, Scene
+from .base import (
+    ARROWS,
+    Setting,
+    Widget,
+    checked_run,
+    dragged_level,
+    eps_setting,
+    eps_stops,
+    min_pts_setting,
+    min_pts_slider,
+    nudged_level,
+    slider,
+    switch,
+)
 
+MODES = {"cut": "cut", "xi": "ξ", "clusters": "valleys that last"}
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+SIZES = [
+    *range(2, 10),
+    *(k * 10**e for e in range(4) for k in (10, 15, 20, 25, 30, 40, 50, 60, 80)),
+]
 
 
 class ReachabilityExplorer(Widget):
-    """The points beside their reachability plot, with a cut to drag or a ξ tree.
+    """The points beside their reachability plot, with a cut to drag or a tree of valleys.
 
-    `mode` ("cut" or "xi"), `cut`, `xi`, `min_size`, `eps`, `min_pts` and `links` can be read and
-    set. Read `run`, `labels`, `tree` and `selected` (rows) for what is on screen. Giving `xi` or
-    `min_size` opens it on the tree.
+    `mode` ("cut", "xi" or "clusters"), `cut`, `xi`, `min_size`, `eps`, `min_pts`, `links` and `log`
+    can be read and set. Read `run`, `labels`, `tree` and `selected` (rows) for what is on screen.
+    Giving `xi` or `min_size` opens it on the ξ tree.
 
     >>> import optics_teach as ot
     >>> explorer = ReachabilityExplorer(ot.optics([0, 1, 5, 6, 20], min_pts=2), cut=1)
@@ -38,16 +54,13 @@ class ReachabilityExplorer(Widget):
     [0, 0, 0, 0, -1]
     """
 
-    mode = choice_setting("mode", ["cut", "xi", "clusters"])
+    mode = Setting(lambda _, value: one_of(value, "mode", list(MODES)))
     cut = Setting(lambda self, value: checked_cut(self.eps, value))
     xi = Setting(lambda _, value: checked_xi(value))
-    min_size = Setting(
-        lambda self, value: Sizes(self._run, None if value == "auto" else value).given
-    )
+    min_size = Setting(lambda self, value: Sizes(self._run, value).given)
     eps, min_pts = eps_setting(), min_pts_setting()
-    links = switch_setting("links")
-    picture: ReachabilityPicture
-    keyboard = (*ARROWS, "Escape")
+    links = Setting(lambda _, value: true_or_false(value, "links"))
+    log = Setting(lambda _, value: true_or_false(value, "log"))
 
     def __init__(
         self,
@@ -57,143 +70,150 @@ class ReachabilityExplorer(Widget):
         xi: float | None = None,
         min_size: int | None = None,
         links: bool = False,
+        log: bool = False,
     ) -> None:
         self._run, self._check = checked_run(run, OpticsRun, "optics"), BorderCheck(run)
-        picture = ReachabilityPicture(run)
-        super().__init__()
-        self.eps, self.min_pts, self.links = run.eps, run.min_pts, links
+        self._plane, self._eps_stops = Plane(run.points), eps_stops(run.points, run.eps)
+        self.eps, self.min_pts, self.links, self.log = run.eps, run.min_pts, links, log
         self.mode = "cut" if xi is None and min_size is None else "xi"
         self.cut = _first_cut(run) if cut is None else cut
         self.xi, self.min_size = default_xi(min_size) if xi is None else xi, min_size
-        picture.bars = self._scale()
-        picture.clusters = ByCut(self._check, self.cut)
-        self._shown: tuple[Any, ...] = (run, self.cut)
-        self._anchor: int | None = None  # where a selection began
-        self._holding = False  # the cut
-        settings = ["mode", "cut", "xi", "min_size", "eps", "min_pts", "links"]
-        self.open_on(picture, settings, *self._controls(picture))
+        self._first_cut = self._wanted_cut = self.cut
+        self._shown: tuple[Any, Clustered] | None = None
+        self._stretch: Span | None = None  # the selected positions
+        self._pointed: int | None = None  # the position that the keyboard is on
+        self._anchor = 0  # where its selection began
+        super().__init__()
 
-    def _controls(self, picture: ReachabilityPicture) -> list[Any]:
-        n = len(self._run.points)
-        rounds = [k * 10**power for power in range(4) for k in (10, 15, 20, 25, 30, 40, 50, 60, 80)]
-        sizes = [*range(2, 10), *(size for size in rounds if size <= n)]
-        self._by_mode = {
-            "cut": [controls.number_box(self, "cut", "cut", picture.bars.top)],
-            "xi": [
-                controls.slider(self, "xi", "ξ", XIS, n <= LIVE),
-                controls.slider(self, "min_size", "min_size", ["auto", *sizes], n <= LIVE),
-            ],
-        }
-        modes = controls.choice(
-            self,
-            "mode",
-            "Clusters by",
-            [("cut", "cut"), ("ξ", "xi"), ("lasting valleys", "clusters")],
-        )
-        return [
-            controls.row(
-                controls.eps_slider(self, picture.plane, n <= LIVE),
-                controls.min_pts_slider(self, n, n <= LIVE),
-                controls.switch(self, "links", "predecessor links"),
-            ),
-            controls.row(modes, *self._by_mode["cut"], *self._by_mode["xi"]),
-        ]
+    def _setting_changed(self, change: Any) -> None:
+        """A low ε pushes the cut down with it, and the cut comes back when ε does."""
+        with self.one_scene():
+            if change.name == "cut":
+                self._wanted_cut = self.cut
+            elif change.name == "eps":
+                wanted = self._wanted_cut
+                self.cut = min(wanted, self.eps)
+                self._wanted_cut = wanted
 
     @property
     def run(self) -> OpticsRun:
+        old, density = self._run, Density(self.eps, self.min_pts, self._run.count_self)
+        if density != old.density:
+            self._run = OpticsRun(old.points, density, old.prefer)
+            self._check, self._stretch = BorderCheck(self._run), None
         return self._run
+
+    def _clusters(self) -> Clustered:
+        settings = (self.run, self.mode, self.cut, self.xi, self.min_size)
+        if self._shown is None or self._shown[0] != settings:
+            before = self._shown[1].colours if self._shown else None
+            if self.mode == "cut":
+                self._shown = settings, Clustered.by_cut(self._check, self._plane, self.cut, before)
+            else:
+                self._shown = settings, Clustered.by_tree(self.tree, self._plane, before)
+        return self._shown[1]
 
     @property
     def labels(self) -> Ints:
-        return self.picture.clusters.labels.copy()
+        return self._clusters().labels.copy()
 
     @property
     def tree(self) -> Tree:
-        clusters = self.picture.clusters
-        return clusters.tree if isinstance(clusters, ByXi) else self._run.xi(self.xi, self.min_size)
+        if self.mode == "clusters":
+            return self.run.clusters(self.min_size)
+        return self.run.xi(self.xi, self.min_size)
 
     @property
     def selected(self) -> list[int]:
-        first, last = self.picture.stretch or (0, -1)
-        return self._run.ordering[first : last + 1].tolist()
+        ordering, (first, last) = self.run.ordering, self._stretch or (0, -1)
+        return ordering[first : last + 1].tolist()
 
-    def _scale(self) -> Bars:
-        bars = self._run.reachability_list
-        return Bars(len(bars), ceiling(bars, self.cut if self.cut < inf else 0))
+    def scene(self) -> Scene:
+        run, plane, clusters = self.run, self._plane, self._clusters()
+        words, facts = walk_facts(run)
+        marks, key = clusters.points("{role}; " + words)
+        # The scale follows the first cut alone, so that no later one can flatten the valleys.
+        plot = clusters.plot(height_axis(run.reachability, self._first_cut, self.log))
+        plot.gestures = ["level", "select"] if self.mode == "cut" else ["select"]
+        verb = "Drag the cut up or down" if self.mode == "cut" else "Click a bracket"
+        hint = f"{verb}. Drag sideways over the bars to select."
+        if self.links:
+            reached = np.flatnonzero(run.predecessor >= 0)
+            marks.insert(0, plane.links(run.predecessor[reached], reached))
+            key = [*key, ("predecessor", "link")]
+        if self._stretch:
+            first, last = self._stretch
+            marks.insert(0, plane.dots("selected", self.selected))
+            marks[0].scale = max(marks[0].scale, 0.45)
+            ends = np.array([[first - 0.5], [last + 0.5]])
+            plot.marks.insert(0, Marks("band", "selection", ends[0], x2=ends[1]))
+            size = count(last - first + 1, "point")
+            hint = f"Selected: positions {first} to {last}, {size}. Click the plot to clear."
+        return Scene(
+            [plane.plot(marks, key), plot],
+            clusters.caption,
+            controls=self._controls(),
+            settings=str(run.density),
+            hint=hint,
+            share=0.5 if plane.on_globe else 0.44,
+            caption_lines=1,
+            names=run.points.names,
+            facts=facts | {"cluster": clusters.labels},
+            keys=[*ARROWS, "Escape"],
+            pointed=None if self._pointed is None else int(run.ordering[self._pointed]),
+        )
 
-    def apply(self) -> None:
-        picture, run = self.picture, self._run
-        if self.cut > self.eps:
-            self.cut = self.eps
-        density = Density(self.eps, self.min_pts, run.count_self)
-        if density != self._run.density:
-            self._run = OpticsRun(run.points, density, run.prefer)
-            self._check, picture.stretch, picture.bars = BorderCheck(self._run), None, self._scale()
-        elif picture.bars.highest < self.cut < inf:
-            picture.bars = self._scale()
-        by_cut = self.mode == "cut"
-        wanted = (self._run, self.cut) if by_cut else (self._run, self.mode, self.xi, self.min_size)
-        if wanted != self._shown:
-            picture.clusters = (
-                ByCut(self._check, self.cut, picture.clusters.colours)
-                if by_cut
-                else ByXi(
-                    self._run.xi(self.xi, self.min_size)
-                    if self.mode == "xi"
-                    else self._run.clusters(self.min_size)
-                )
-            )
-            self._shown = wanted
-        picture.links = self.links
-        for mode, group in self._by_mode.items():
-            for control in group:
-                control.layout.display = None if mode == self.mode else "none"
+    def _controls(self) -> list[Control]:
+        n = len(self._plane.x)
+        size = slider("min_size", "min_size", self.min_size, [None, *(k for k in SIZES if k <= n)])
+        own = {
+            "cut": [Control("number", "cut", "cut", in_full(self.cut))],
+            "xi": [slider("xi", "ξ", self.xi, XIS), size],
+            "clusters": [size],
+        }
+        return [
+            Control("choice", "mode", "Clusters by", MODES[self.mode], list(MODES.values())),
+            *own[self.mode],
+            slider("eps", "ε", self.eps, self._eps_stops),
+            min_pts_slider(self.min_pts, n),
+            switch("links", "predecessor links", self.links),
+            switch("log", "log scale", self.log),
+        ]
 
-    def _on_cut(self, x: float, y: float) -> bool:
-        return self.mode == "cut" and levels.is_on(self.sheet, self.picture.bars, self.cut, x, y)
+    def summary(self) -> str:
+        return f"{self._clusters().caption}\nOPTICS with {self.run.density}."
 
-    def on_hover(self, x: float, y: float) -> None:
-        super().on_hover(x, y)
-        self.cursor = "ns-resize" if self._on_cut(x, y) else ""
+    def on_mode(self, label: str) -> None:
+        self.mode = list(MODES)[list(MODES.values()).index(label)]
 
-    def on_down(self, x: float, y: float) -> None:
-        self._holding = self._on_cut(x, y)
-        on_plot = self.sheet.axes_at(x, y) == "plot"
-        self._anchor = self.picture.position_at(self.sheet, x, y) if on_plot else None
+    def on_level(self, y: float, pixel: float) -> None:
+        self.cut, self._pointed = min(dragged_level(y, pixel), self.eps), None
 
-    def on_drag(self, x: float, y: float) -> None:
-        self.picture.hovered = None
-        if self._holding:
-            self.cut = min(levels.dragged(self.sheet, self.picture.bars, y), self.eps)
-        elif self._anchor is not None:
-            self._select_to(self.picture.position_at(self.sheet, x, y))
+    def on_select(self, ends: list[float]) -> None:
+        """Select the bars between two places along the plot, or with no places, none."""
+        positions = np.clip(np.round(ends), 0, len(self._plane.x) - 1).astype(int)
+        self._stretch = (int(positions.min()), int(positions.max())) if ends else None
+        self._pointed = None
 
-    def _select_to(self, position: int) -> None:
-        self._anchor = position if self._anchor is None else self._anchor
-        self.picture.stretch = min(self._anchor, position), max(self._anchor, position)
-
-    def on_click(self, x: float, y: float) -> None:
-        self.picture.stretch = self.picture.span_at(self.sheet, x, y)
-
-    def on_key(self, key: str, shift: bool) -> None:
+    def on_key(self, key: str, shift: bool, row: int | None, **_: Any) -> None:
         """Up and down move the cut. Left and right go along the bars, and with Shift select."""
-        picture, (across, up) = self.picture, ARROWS.get(key, (0, 0))
+        run, (across, up) = self.run, ARROWS.get(key, (0, 0))
         if up and self.mode == "cut":
-            height = levels.nudged(self.cut, picture.bars, 5 * up if shift else up)
-            self.cut = min(height, self.eps)
+            top = height_axis(run.reachability, self._first_cut).high
+            self.cut = min(nudged_level(self.cut, top, 5 * up if shift else up), self.eps)
         elif across:
-            n, position = picture.bars.n, 0
-            if picture.hovered is not None:
-                stride = n // 400 + 1  # about a pixel
-                position = int(self._run.position[picture.hovered]) + across * stride
-                position = min(max(position, 0), n - 1)
-            picture.hovered = int(self._run.ordering[position])
+            n, position = len(run.points), self._pointed
+            if position is None and row is not None:
+                position = self._anchor = int(run.position[row])
+            stride = n // 400 + 1  # about a pixel
+            position = 0 if position is None else min(max(position + across * stride, 0), n - 1)
             if shift:
-                self._select_to(position)
+                self.on_select([self._anchor, position])
             else:
                 self._anchor = position
+            self._pointed = position
         elif key == "Escape":
-            picture.stretch = picture.hovered = self._anchor = None
+            self.on_select([])
 
 
 def _first_cut(run: OpticsRun) -> float:

@@ -1,56 +1,86 @@
-"""What the two steppers share: the step, the transport, and saving."""
+"""What the steppers share: the step, the scenes that are sent ahead of it, and saving."""
 
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from traitlets import Int
 
-from ..data.files import PathLike
-from ..pictures.export import export
-from ..pictures.step_picture import StepPicture
-from .widget import Widget
+from ..algorithms.checks import EXPORT_FRAMES, is_number, progress
+from ..data.files import PathLike, checked_target, writing
+from ..drawing.export import write_slides, write_web_page
+from ..drawing.scene import Scene
+from ..drawing.to_browser import Packed, pack
+from .base import STILLS, Setting, Widget
 
-
-class Step(Int[int, int]):
-    def validate(self, obj: Any, value: Any) -> int:
-        return obj.run.checked_step(value)
+WHOLE = 150  # a run of up to this many steps is sent whole
+AHEAD, BEHIND = 32, 12  # of a longer one, this many steps around the current one
+PAGE_POINTS = 5_000_000  # steps times points, in a saved web page
 
 
 class Stepper(Widget):
-    step = Step()
-    picture: StepPicture
-    draws: type[StepPicture]
+    """The viewer holds the scenes around the step, so it steps without waiting for the kernel."""
 
-    @property
-    def run(self) -> Any:
-        return self.picture.run
+    step = Setting(lambda self, value: self.run.checked_step(value))
+
+    def __init__(self, run: Any, step: int) -> None:
+        self.run = run
+        self.step = step
+        self._packed: dict[int, Packed] = {}
+        self._stride = 1  # of Play
+        self._hurried = False
+        super().__init__()
 
     @property
     def state(self) -> Any:
         """The state that is on screen."""
-        return self.picture.state
+        return self.run.state(self.step)
 
-    def apply(self) -> None:
-        if self.state.step != self.step or self.state.run is not self.run:
-            self.picture.go_to(self.step)
+    def scene_at(self, step: int) -> Scene:
+        raise NotImplementedError
 
-    def extras(self) -> dict[str, Any]:
-        return super().extras() | {"step": self.step, "last": self.run.last_step}
-
-    def on_seek(self, step: int) -> None:
-        self.step = min(max(step, 0), self.run.last_step)
-
-    def on_move(self, by: int) -> None:
-        self.on_seek(self.step + by)
-
-    def on_next_point(self) -> None:
-        steps = self.run.point_steps
-        self.step = steps[np.searchsorted(steps[:-1], self.step, side="right")]
+    def scene(self) -> Scene:
+        return self.scene_at(self.step)
 
     def summary(self) -> str:
         return repr(self.state)
+
+    def _wanted(self) -> list[int]:
+        last, step = self.run.last_step, self.step
+        if self._hurried:
+            return sorted({*self._packed, step})[-2 * WHOLE :] + [step]
+        if last <= WHOLE:
+            return list(range(last + 1))
+        around = (step + k * self._stride for k in range(-BEHIND, AHEAD + 1))
+        return sorted({0, last, *(near for near in around if 0 <= near <= last)})
+
+    def message(self) -> dict[str, Any]:
+        self._packed = {
+            step: self._packed.get(step) or pack(self.scene_at(step)) for step in self._wanted()
+        }
+        run = self.run
+        return {
+            "scenes": self._packed,
+            "step": self.step,
+            "last": run.last_step,
+            "stops": run.point_steps,
+        }
+
+    def send_scenes(self, reply: dict[str, Any]) -> None:
+        """After a jump, the step itself goes first, and the steps around it follow."""
+        if self.step not in self._packed and self._packed:
+            self._hurried = True
+            try:
+                super().send_scenes(reply)
+            finally:
+                self._hurried = False
+            if self.held:
+                return
+        super().send_scenes(reply)
+
+    def on_step(self, step: int, stride: int = 1) -> None:
+        self.step, self._stride = step, stride
 
     def save(
         self,
@@ -60,9 +90,9 @@ class Stepper(Widget):
         seconds: float = 1.0,
         overwrite: bool = False,
     ) -> Path:
-        """Save this step as .png or .svg, or the whole run as .gif or as .pdf, a page a step.
-
-        `steps` chooses other steps, and `seconds` is how long a GIF shows each.
+        """Save this step as .png or .svg; or the whole run as .pdf (a slide a step), as .gif, or
+        as .html, which plays in any browser. `steps` chooses other steps, and `seconds` is how long
+        a GIF shows each.
 
         >>> import optics_teach as ot, tempfile
         >>> stepper = ot.OpticsStepper(ot.optics([0, 1, 3], min_pts=2))
@@ -70,4 +100,37 @@ class Stepper(Widget):
         ...     stepper.save(f"{folder}/walk.gif", steps=range(4)).name
         'walk.gif'
         """
-        return export(self.draws(self.run), self.step, path, steps, seconds, overwrite)
+        target = checked_target(path, (*STILLS, ".gif", ".html"), overwrite)
+        chosen = self._chosen(steps, target.suffix.lower())
+        if not is_number(seconds) or not 0.02 <= seconds <= 600:
+            raise ValueError(f"seconds must be a number from 0.02 to 600, not {seconds!r}.")
+        scenes = map(self.scene_at, progress(target.name, chosen))
+        with writing(target) as scratch:
+            if target.suffix.lower() == ".html":
+                stops = np.searchsorted(chosen, self.run.point_steps).tolist()
+                write_web_page(map(pack, scenes), stops, scratch)
+            else:
+                write_slides(scenes, scratch, seconds)
+        return target
+
+    def _chosen(self, steps: Iterable[int] | None, kind: str) -> list[int]:
+        run, single = self.run, kind in (".png", ".svg")
+        if steps is None:
+            steps = [self.step] if single else range(run.last_step + 1)
+        if not isinstance(steps, Iterable):
+            raise ValueError(f"steps must be a list or a range of step numbers, not {steps!r}.")
+        most = (
+            min(EXPORT_FRAMES, PAGE_POINTS // len(run.points)) if kind == ".html" else EXPORT_FRAMES
+        )
+        chosen = [run.checked_step(step) for step in islice(steps, most + 1)]
+        if len(chosen) > most:
+            raise ValueError(
+                f"This export takes at most {most:,} frames, and the run has "
+                f"{run.last_step + 1:,} steps. Choose some: "
+                f"steps=range(0, {run.last_step + 1}, {run.last_step // most + 1})."
+            )
+        if not chosen:
+            raise ValueError("steps is empty. Choose at least one step.")
+        if single and len(chosen) > 1:
+            raise ValueError(f"A {kind} file holds one step. For several, save a .gif or a .pdf.")
+        return chosen

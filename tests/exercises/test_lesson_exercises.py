@@ -2,7 +2,7 @@ from importlib import import_module
 
 import pytest
 
-from optics_teach.exercises.exercise import Exercise
+from optics_teach.exercises.checking import Exercise
 
 # For each exercise, typical wrong answers and a part of the reply that each must get.
 WRONG = {

@@ -3,10 +3,10 @@ import re
 import matplotlib.style
 import numpy as np
 import pytest
+from optics_teach.pictures.page import Page
 from PIL import Image
 
 import optics_teach as ot
-from optics_teach.pictures.page import Page
 from tests.support import blobs, eight, ten
 
 

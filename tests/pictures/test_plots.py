@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from scipy.spatial.distance import pdist, squareform
-
-import optics_teach as ot
 from optics_teach.pictures import globe
 from optics_teach.pictures.bars import ceiling
 from optics_teach.pictures.clusters import inherited_colours
 from optics_teach.pictures.projection import project
+from scipy.spatial.distance import pdist, squareform
+
+import optics_teach as ot
 from tests.support import blobs, eight, inf, ten
 
 

@@ -6,10 +6,10 @@ import ipywidgets
 import matplotlib
 import numpy as np
 import pytest
+from optics_teach.pictures.sheet import Sheet
 from scipy.spatial.distance import pdist, squareform
 
 import optics_teach as ot
-from optics_teach.pictures.sheet import Sheet
 from tests.support import blobs, eight, inf, ten
 
 

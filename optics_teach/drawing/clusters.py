@@ -1,0 +1,126 @@
+"""Labelled points: a colour and a number for each cluster, and a shape for each role."""
+
+import numpy as np
+
+from ..algorithms.arrays import Floats, Ints, Mask
+from .scatter import FEW, Plane, label_halves
+from .scene import Marks
+from .style import CLUSTER_COLOURS
+
+ROLES = [("core", "core"), ("border", "border"), ("noise", "noise")]
+NUMBERED = 30  # more numbers would hide the points
+CELL = 6  # pixels, in the grid on which tags look for room
+AROUND = np.indices((3, 3)).reshape(2, -1).T
+
+
+def colour_clusters(plane: Plane, labels: Ints, before: Ints | None = None) -> Ints:
+    """The colour of each row, with −1 for noise. Clusters that touch get different colours.
+
+    Otherwise a cluster keeps the colour that most of its points had `before`, unless a larger one
+    has taken it; or it gets a colour that is little used.
+    """
+    members = np.flatnonzero(labels >= 0)
+    sizes = np.bincount(labels[members])
+    wishes = np.zeros((len(sizes), CLUSTER_COLOURS))
+    wishes[np.arange(len(sizes)), np.arange(len(sizes)) % CLUSTER_COLOURS] = 0.1
+    if before is not None:
+        kept = members[before[members] >= 0]
+        np.add.at(wishes, (labels[kept], before[kept]), 0.8 / sizes[labels[kept]])
+    cells, weights, reach = _cells(plane, labels, members)
+    taken = np.zeros((len(weights), CLUSTER_COLOURS), dtype=bool)
+    colours, uses = np.full(len(sizes) + 1, -1), np.zeros(CLUSTER_COLOURS)
+    for cluster in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
+        own = cells[cluster]
+        best = (weights[own] @ taken[own] + uses - wishes[cluster]).argmin()
+        colours[cluster], taken[own[:, None] + reach[own], best] = best, True
+        uses[best] += 1
+    return colours[np.maximum(labels, -1)]
+
+
+def _cells(plane: Plane, labels: Ints, members: Ints) -> tuple[list[Ints], Floats, Ints]:
+    """For each cluster, the cells that it is in, on a coarse grid and on a fine one; for each cell,
+    the cost of a clash there; and how far on the cells around it are."""
+    places = ((plane.xy[members] - plane.low) / (plane.high - plane.low).max()).clip(0, 1)
+    found, weights, reach, start = [], [], [], 0
+    for side, cost in ((16, 1e4), (64, 1e7)):
+        stride = side + 3
+        found.append(start + ((places * side).astype(np.intp) + 1) @ np.array([stride, 1]))
+        weights.append(np.full(stride**2, cost))
+        reach.append(np.tile((AROUND - 1) @ np.array([stride, 1]), (stride**2, 1)))
+        start += stride**2
+    pairs = np.unique(np.tile(labels[members], 2).astype(np.int64) * start + np.concatenate(found))
+    firsts = np.searchsorted(pairs // start, np.arange(1, labels.max() + 1))
+    return np.split(pairs % start, firsts), np.concatenate(weights), np.vstack(reach)
+
+
+def largest(labels: Ints) -> Ints:
+    """The clusters that get a number. Among many clusters, mere specks get none."""
+    sizes = np.bincount(labels[labels >= 0])
+    order = np.argsort(-sizes, kind="stable")[:NUMBERED]
+    speck = (sizes[order] < len(labels) / 200) & (np.arange(len(order)) >= CLUSTER_COLOURS)
+    return order[(sizes[order] > 0) & ~speck]
+
+
+def cluster_dots(
+    plane: Plane, labels: Ints, colours: Ints, core: Mask | None, about: str, outside: str = "noise"
+) -> list[Marks]:
+    """Without `core`, every member is a dot. A label below −1 is left for the caller to draw.
+
+    `about` is what pointing says, with {role} where the point's role and cluster go.
+    """
+    marks = [plane.dots("noise", labels == -1, about.replace("{role}", outside))]
+    for colour in np.flatnonzero(np.bincount(colours[labels >= 0])).tolist():
+        members = (colours == colour) & (labels >= 0)
+        parts = [("core", members, "in")]
+        if core is not None:
+            parts = [
+                ("core", members & core, "core, in"),
+                ("border", members & ~core, "border, in"),
+            ]
+        for role, rows, words in parts:
+            text = about.replace("{role}", words + " cluster {cluster}")
+            marks.append(plane.dots(role, rows, text, colour))
+    return marks
+
+
+def cluster_tags(plane: Plane, labels: Ints, colours: Ints) -> Marks:
+    """The clusters' numbers, each in the nearest place that is free of points and of labels."""
+    few = len(labels) <= FEW  # there a bare number would pass for a point's name
+    places = (plane.xy - plane.low) * plane.scale / CELL
+    shape = np.ceil((plane.high - plane.low) * plane.scale / CELL).astype(int) + 1
+    taken = np.zeros(shape, dtype=bool)
+    taken[tuple(places.round().astype(int).clip(0, shape - 1).T)] = True
+
+    def take(centre: Floats, half: Floats) -> None:
+        (left, bottom), (right, top) = np.round([centre - half, centre + half]).astype(int).clip(0)
+        taken[left : right + 1, bottom : top + 1] = True
+
+    for names in plane.names:
+        sides, halves = np.c_[names.x2, names.y2], label_halves(names.texts) / CELL
+        for centre, half in zip(places[names.rows] + sides * (halves + 1.2), halves, strict=True):
+            take(centre, half)
+    half = np.array([7 if few else 2, 2])
+    free, tags = _clear(taken, half), []
+    for label in largest(labels)[: max(int(shape.prod() / 130), 8)].tolist():
+        if len(free) == 0:
+            break
+        rows = np.flatnonzero(labels == label)
+        rows = np.r_[rows[:: len(rows) // 8 + 1], rows[places[rows].argmax(0)]]
+        gaps = (free[:, :1] - places[rows, 0]) ** 2 + (free[:, 1:] - places[rows, 1]) ** 2
+        spot, member = divmod(int(gaps.argmin()), len(rows))
+        tags.append((label, rows[member], free[spot]))
+        free = free[(abs(free - free[spot]) > 2 * half - 1).any(axis=1)]
+    rows = np.array([row for _, row, _ in tags], dtype=np.intp)
+    x2, y2 = (np.reshape([spot for *_, spot in tags], (-1, 2)) * CELL / plane.scale + plane.low).T
+    texts = [f"cluster {label}" if few else str(label) for label, *_ in tags]
+    return Marks(
+        "tags", "cluster", plane.x[rows], plane.y[rows], x2, y2, texts=texts, colours=colours[rows]
+    )
+
+
+def _clear(taken: Mask, half: Ints) -> Ints:
+    """The cells around which a box that reaches `half` cells each way is empty and in view."""
+    across, up = 2 * half + 1
+    sums = np.pad(taken.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+    inside = sums[across:, up:] - sums[:-across, up:] - sums[across:, :-up] + sums[:-across, :-up]
+    return np.argwhere(inside == 0) + half

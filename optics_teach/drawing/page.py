@@ -1,0 +1,160 @@
+"""A whole scene on one matplotlib figure: the picture stored in a notebook, or a slide."""
+
+from io import BytesIO
+from math import ceil
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from PIL import Image
+
+from .scene import Cell, Panel, Plot, Scene
+from .to_matplotlib import (
+    CELL_COLOURS,
+    LIGHT,
+    Painter,
+    Pen,
+    key_columns,
+    legend_entries,
+    room_below,
+    wrapped,
+)
+
+WIDTH, HEIGHT, MARGIN = 960, 540, 12  # a 16:9 slide, in typographic points
+SLIDE_TYPE, STILL_TYPE = 18, 13
+
+
+class Box(NamedTuple):
+    """Measured from the top left of the page."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Page:
+    """The same arrangement as in the live widget, without its controls."""
+
+    def __init__(self, scene: Scene, size: float = SLIDE_TYPE, note: str = "") -> None:
+        self.figure = Figure((WIDTH / 72, HEIGHT / 72), dpi=72, facecolor="white")
+        self.figure.set_layout_engine("none")
+        self.pen, self.line = Pen(size, scene.names), 1.25 * size
+        self.is_slide, room = size == SLIDE_TYPE, WIDTH - 2 * MARGIN
+        top = MARGIN + self._write([Cell(note, "dim")], MARGIN, MARGIN, room) if note else MARGIN
+        caption = self._write([Cell(scene.caption)], MARGIN, top, room)
+        top += max(caption, scene.caption_lines * self.line) + 4
+        body = Box(MARGIN, top, room, self._footer(scene) - top - 4)
+        first, *others = scene.plots
+        own = body._replace(width=room * (scene.share - 0.03 * self.is_slide))
+        rest = body._replace(left=MARGIN + own.width + 12, width=room - own.width - 12)
+        self._plot(first, own)
+        self._column(others, scene.panels, rest)
+
+    def png(self, dpi: float) -> Image.Image:
+        buffer = BytesIO()
+        self.figure.savefig(buffer, format="rgba", dpi=dpi, **self.whole())
+        size = round(WIDTH * dpi / 72), round(HEIGHT * dpi / 72)
+        return Image.frombytes("RGBA", size, buffer.getvalue()).convert("RGB")
+
+    def whole(self) -> dict[str, Any]:
+        """Arguments of savefig that overrule a user's own settings."""
+        return {"bbox_inches": self.figure.bbox_inches, "facecolor": "white"}
+
+    def _footer(self, scene: Scene) -> float:
+        """Write the key and the settings, and return where they start."""
+        roles: dict[str, str] = {}
+        for text, role in (entry for plot in scene.plots for entry in plot.key):
+            roles.setdefault(text, role)
+        key = list(roles.items())
+        top = HEIGHT - MARGIN / 2 - self.line
+        self._write([Cell(scene.settings, "dim")], MARGIN, top, WIDTH)
+        if key:
+            columns = key_columns(key, self.pen, WIDTH - 2 * MARGIN)
+            top -= ceil(len(key) / columns) * self.line
+            self.figure.legend(
+                **legend_entries(key, self.pen),
+                loc="upper left",
+                bbox_to_anchor=(MARGIN / WIDTH, 1 - top / HEIGHT),
+                borderaxespad=0.1,
+                ncols=columns,
+                labelcolor=LIGHT["ink"],
+            )
+        return top
+
+    def _column(self, plots: list[Plot], panels: list[Panel], box: Box) -> None:
+        """Plots take the room that the panels under them leave."""
+        panels = [panel for panel in panels if panel.on_slides or not self.is_slide]
+        heights = [self._panel(panel, box, dry=True) + 0.4 * self.line for panel in panels]
+        top = box.top
+        for plot in plots:
+            self._plot(plot, box._replace(top=top, height=(box.height - sum(heights)) / len(plots)))
+            top += (box.height - sum(heights)) / len(plots)
+        for panel, height in zip(panels, heights, strict=True):
+            self._panel(panel, box._replace(top=top + 0.3 * self.line))
+            top += height
+
+    def _plot(self, plot: Plot, box: Box) -> None:
+        pen, heads = self.pen, "short_head" if self.is_slide else "head"
+        sample = "180°W" if plot.period else f"{max(abs(plot.y.low), plot.y.high):.2g}0"
+        numbers = 0 if plot.y.ticks == "none" else pen.width(sample[:6]) + pen.size
+        label_lines = len(wrapped(plot.y.label, 0.8 * box.height, pen.size)) if plot.y.label else 0
+        left = max(
+            [
+                numbers + label_lines * self.line,
+                *(pen.width(getattr(x, heads)) + 4 for x in plot.lists),
+            ]
+        )
+        width, top = box.width - left - pen.size, 0.75 * pen.size
+        below = self.line * ((plot.x.ticks != "none") + bool(plot.x.label))
+        height = box.height - top - below - room_below(plot, pen, width) - 3
+        bottom = HEIGHT - box.top - top - height
+        place = ((box.left + left) / WIDTH, bottom / HEIGHT, width / WIDTH, height / HEIGHT)
+        Painter(self.figure.add_axes(place), plot, pen, heads=heads)
+
+    def _panel(self, panel: Panel, box: Box, dry: bool = False) -> float:
+        """Write a panel, or with `dry` only measure it. Return its height."""
+        top, widths = box.top, [box.width * share / sum(panel.widths) for share in panel.widths]
+        for row in panel.rows:  # a column makes room for its short cells, at the last one's cost
+            for k, cell in enumerate(row[:-1]):
+                extra = self.pen.width(cell.text) + 10 - widths[k]
+                if 0 < extra < widths[-1] / 4 and len(cell.text) <= 16:
+                    widths[k], widths[-1] = widths[k] + extra, widths[-1] - extra
+        for row in panel.rows:
+            shares = widths if len(row) > 1 else [1]
+            height = self._write(list(row), box.left, top, box.width, list(shares), dry)
+            top += height + (0 if panel.widths else 0.3 * self.line)
+            if row[0].style == "head" and panel.widths and not dry:
+                ends = [box.left / WIDTH, (box.left + box.width) / WIDTH]
+                rule = Line2D(ends, [1 - top / HEIGHT] * 2, color=LIGHT["silver"], lw=0.8)
+                self.figure.add_artist(rule)
+        return max(top - box.top, panel.lines * self.line)
+
+    def _write(
+        self,
+        row: list[Cell],
+        left: float,
+        top: float,
+        room: float,
+        shares: list[float] | None = None,
+        dry: bool = False,
+    ) -> float:
+        """Write cells side by side, each wrapped to its share of the room. Return the height."""
+        pen, shares = self.pen, shares or [1]
+        widths = [room * share / sum(shares) for share in shares]
+        texts = [
+            wrapped(pen.legible(cell.text), width - 6, pen.size)
+            for cell, width in zip(row, widths, strict=False)
+        ]
+        height = self.line * max(map(len, texts))
+        for cell, lines, width in [] if dry else zip(row, texts, widths, strict=False):
+            if cell.style == "lit":
+                corner, size = (left / WIDTH, 1 - top / HEIGHT), (width / WIDTH, -height / HEIGHT)
+                self.figure.add_artist(Rectangle(corner, *size, color=LIGHT["lit"], lw=0, zorder=0))
+            for k, text in enumerate(lines):
+                place = (left + 3) / WIDTH, 1 - (top + (k + 0.78) * self.line) / HEIGHT
+                colour = CELL_COLOURS.get(cell.style, LIGHT["ink"])
+                self.figure.text(*place, text, color=colour, **pen.font)
+            left += width
+        return height

@@ -1,0 +1,219 @@
+"""The reachability plot with its cut or its tree, and the k-distance plot, which has its scale."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.arrays import Floats, Ints, Mask
+from ..algorithms.cut import BorderCheck, cut
+from ..algorithms.distances import within
+from ..algorithms.formatting import (
+    clusters_and_noise,
+    count,
+    in_full,
+    nth_nearest,
+    number,
+    shortened,
+)
+from ..algorithms.run import Density, Ordering
+from ..algorithms.tree import Span, Tree
+from .clusters import ROLES, cluster_dots, cluster_tags, colour_clusters, largest
+from .scatter import FEW, Plane
+from .scene import Axis, Cell, Key, ListLine, Marks, Plot
+
+BRACKET_LINES = 5
+
+
+def ceiling(bars: Floats, level: float = 0) -> float:
+    """How high the scale goes. A far outlier is clipped, or it would flatten every valley; and so
+    is a level that is far above the bars."""
+    heights = bars[np.isfinite(bars) & (bars > 0)]
+    if len(heights) == 0:
+        return level if 0 < level < inf else 1.0
+    usual = heights[heights <= 5 * np.quantile(heights, 0.9, method="lower")].max()
+    usual *= 1.05 if usual == heights.max() else 1.25
+    return float(1.1 * level if usual < 1.1 * level <= 4 * usual else usual)
+
+
+def height_axis(bars: Floats, level: float = 0, log: bool = False) -> Axis:
+    heights = bars[np.isfinite(bars) & (bars > 0)]
+    if log and len(heights):
+        high = max(heights.max(), level if level < inf else 0) * 1.3
+        low = max(heights.min() / 2, np.median(heights) / 100)
+        return Axis(float(low), float(high), "reachability (log)", log=True, endless=True)
+    return Axis(0, ceiling(bars, level), "reachability", endless=True)
+
+
+def empty_plot(n: int, heights: Axis, label: str = "position in the ordering") -> Plot:
+    pad = 0.55 + n / 200
+    return Plot("plot", Axis(-pad, n - 1 + pad, label, "whole"), heights)
+
+
+def bars(
+    positions: Ints, heights: Floats, rows: Ints, role: str = "bar", colour: int | None = None
+) -> list[Marks]:
+    """Bars for some rows, with those that are undefined apart. The two arrays are by row."""
+    colours, defined = None if colour is None else np.array([colour]), np.isfinite(heights[rows])
+    return [
+        Marks("bars", look, positions, heights, rows=some, by_row=True, id="bar", colours=colours)
+        for look, some in ((role, rows[defined]), ("undefined", rows[~defined]))
+        if len(some)
+    ]
+
+
+def level(value: float, name: str) -> Marks:
+    return Marks("level", "level", y=np.array([value]), texts=[f"{name} = {in_full(value)}"])
+
+
+def scale_key(plot: Plot, heights: Floats) -> Key:
+    """The first bar is always undefined, and the ∞ on the axis is enough to explain that one."""
+    undefined = len(heights) <= FEW or np.isinf(heights[1:]).any()
+    clipped = (heights[np.isfinite(heights)] > plot.y.high).any()
+    return [("undefined", "undefined")] * int(undefined) + [("clipped", "clipped")] * int(clipped)
+
+
+def ordering_line(run: Ordering, rows: list[int], styles: list[str] | None = None) -> ListLine:
+    """Some points' names, to go under their bars."""
+    names = [shortened(run.points.name(row)) for row in rows]
+    widest = max(map(run.points.name, range(min(len(run.points), FEW))), key=len)
+    cells = list(map(Cell, names, styles or [""] * len(rows), rows))
+    return ListLine("ordering", "point", cells, shortened(widest))
+
+
+def run_plot(run: Ordering, heights: Axis, marks: list[Marks] | None = None) -> Plot:
+    """The plot of a finished run. A few bars get their points' names."""
+    plot = empty_plot(len(run.points), heights)
+    plot.marks = marks or bars(run.position, run.reachability, run.ordering)
+    plot.key = scale_key(plot, run.reachability_list)
+    if len(run.points) <= FEW:
+        plot.lists = [ordering_line(run, run.ordering.tolist())._replace(head="", short_head="")]
+        plot.x.label, plot.x.ticks = "the points, in the order of the walk", "none"
+    return plot
+
+
+def walk_facts(run: Ordering) -> tuple[str, dict[str, Any]]:
+    """What pointing at a point of a finished run says, and the facts for that."""
+    facts = {"position": run.position, "bar": run.reachability, "core": run.core_distance}
+    words = "position {position}, reachability {bar}{source:from}, core distance {core}"
+    return words, facts | {"source": run.predecessor}
+
+
+@dataclass
+class Clustered:
+    """Labels by row, drawn on the points and on the bars in the same colours."""
+
+    run: Ordering
+    plane: Plane
+    labels: Ints
+    colours: Ints
+    settings: str = ""
+    caption: str = ""
+    cut: float | None = None
+    differs: Mask | None = None  # where the cut is not DBSCAN
+    tree: Tree | None = None
+
+    @staticmethod
+    def by_cut(check: BorderCheck, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
+        labels, differs = cut(check.run, eps), check.differing(eps)
+        verdict = f"differs on {count(int(differs.sum()), 'border point')}"
+        caption = (
+            f"The cut at {in_full(eps)} gives {clusters_and_noise(labels)}. "
+            f"DBSCAN at that ε {verdict if differs.any() else 'finds the same'}."
+        )
+        colours, settings = colour_clusters(plane, labels, before), f"cut at {in_full(eps)}"
+        return Clustered(check.run, plane, labels, colours, settings, caption, eps, differs)
+
+    @staticmethod
+    def by_tree(tree: Tree, plane: Plane, before: Ints | None = None) -> "Clustered":
+        colours, caption = colour_clusters(plane, tree.labels, before), f"{tree.summary}."
+        return Clustered(tree.run, plane, tree.labels, colours, tree.settings, caption, tree=tree)
+
+    @property
+    def outside(self) -> str:
+        return "in no leaf" if self.tree else "noise"
+
+    def points(self, about: str = "{role}") -> tuple[list[Marks], Key]:
+        plane, core = self.plane, None
+        key = [("in a leaf", "core")] * bool(self.tree) + [(self.outside, "noise")]
+        if self.cut is not None:
+            core, key = within(self.run.core_distance, self.cut), list(ROLES)
+        marks = cluster_dots(plane, self.labels, self.colours, core, about, self.outside)
+        if self.differs is not None:
+            marks.append(plane.dots("differs", self.differs))
+            marks[-1].scale = max(marks[-1].scale, 0.6)
+            key.append(("DBSCAN differs", "differs"))
+        return [*marks, *plane.names, cluster_tags(plane, self.labels, self.colours)], key
+
+    def plot(self, heights: Axis) -> Plot:
+        run, marks = self.run, []
+        labels, colours = self.labels[run.ordering], self.colours[run.ordering]
+        for colour in (np.flatnonzero(np.bincount(colours + 1)) - 1).tolist():
+            role, shade = ("noise bar", None) if colour < 0 else ("bar", colour)
+            marks += bars(
+                run.position, run.reachability, run.ordering[colours == colour], role, shade
+            )
+        plot = run_plot(run, heights, marks)
+        plot.key = [(self.outside, "noise bar"), *plot.key]
+        numbered = largest(labels)
+        positions = [np.flatnonzero(labels == label) for label in numbered]
+        middles, top = np.array([some.mean() for some in positions]), np.full(len(numbered), inf)
+        tags = Marks("tags", "cluster", middles, top, middles, top, texts=list(map(str, numbered)))
+        tags.colours = colours[[some[0] for some in positions]]
+        plot.marks.append(tags)
+        if self.cut is not None:
+            plot.marks.append(level(self.cut, "cut"))
+        if self.tree:
+            _add_brackets(plot, self.tree, colours)
+        return plot
+
+
+def bracket_lines(tree: Tree) -> dict[Span, int]:
+    """The line of each bracket that is drawn, with the leaves on top. A deep tree would be a black
+    slab, so there a valley is left out if it is little narrower than the bracket around it."""
+    step, leaves = 1.0, set(tree.leaves)
+    while True:
+        lines: dict[Span, int] = {}
+        around: list[Span] = []
+        for first, last in tree.spans[::-1]:  # each before those inside it
+            around = [span for span in around if span[0] <= first]
+            if (first, last) in leaves:
+                for line, span in enumerate([(first, last), *around[::-1]]):
+                    lines[span] = max(lines.get(span, 0), line)
+            elif not around or step * (last - first) < around[-1][1] - around[-1][0]:
+                around.append((first, last))
+        if max(lines.values(), default=0) < BRACKET_LINES:
+            return lines
+        step = 1.15 * step**1.2
+
+
+def _add_brackets(plot: Plot, tree: Tree, colours: Ints) -> None:
+    lines = bracket_lines(tree)
+    plot.strip = BRACKET_LINES
+    for role in ("bracket", "leaf"):
+        spans = [span for span, line in lines.items() if (line == 0) == (role == "leaf")]
+        first, last = np.array(spans, dtype=float).reshape(-1, 2).T
+        down = np.array([lines[span] for span in spans], dtype=float)
+        shades = colours[first.astype(int)] if role == "leaf" else None
+        plot.marks.append(Marks("brackets", role, first - 0.5, down, last + 0.5, colours=shades))
+    if len(lines) < len(tree.spans):
+        plot.key = [*plot.key, (f"{len(lines):,} of {len(tree.spans):,} valleys", "bracket")]
+
+
+def k_distance_plot(by_row: Floats, density: Density, heights: Axis | None = None) -> Plot:
+    """The points' k-distances, largest first."""
+    heights, n = heights or height_axis(by_row, density.eps), len(by_row)
+    heights.label = f"distance to the {nth_nearest(density.needed - 1)}"
+    if density.needed == 1:
+        heights.label = "distance to itself"
+    plot = empty_plot(n, heights, "points, largest k-distance first")
+    order = np.argsort(-by_row, kind="stable")
+    dots = Marks("dots", "point", np.argsort(order), by_row, rows=order, by_row=True)
+    dots.scale = 0.6 if n <= 60 else 0
+    plot.marks = [Marks("line", "curve", np.arange(n), by_row[order]), dots]
+    too_tall = order[np.isfinite(by_row[order]) & (by_row[order] > heights.high)]
+    if len(too_tall):
+        plot.marks.append(Marks("dots", "clipped", dots.x, by_row, rows=too_tall, by_row=True))
+        plot.key = [(f"clipped, up to {number(by_row[too_tall[0]])}", "clipped")]
+    return plot
