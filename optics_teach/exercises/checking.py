@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+from ..drawing.scene import Plot
+
 CODE = "background:none;padding:0;white-space:pre-wrap"
 COLOURS = {"Right": "#009e73", "Not yet": "#d55e00"}
 
@@ -15,6 +17,7 @@ class Feedback:
 
     heading: str
     message: str
+    plots: list[Plot] = field(default_factory=list, kw_only=True)
 
     @property
     def ok(self) -> bool:
@@ -53,7 +56,7 @@ def is_blank(answer: Any) -> bool:
         answer = list(answer.values())
     if isinstance(answer, list | tuple | set):
         return any(map(is_blank, answer))
-    return answer is ...
+    return answer is ... or (isinstance(answer, str) and not answer.strip())
 
 
 def judged(answer: Any, find_fault: Callable[[], Feedback | str | None], why: str) -> Feedback:
@@ -89,7 +92,10 @@ class Exercise:
     why: str
     run: Any = field(default=None, kw_only=True)  # the run that the question is about, if any
 
-    def check(self, answer: Any = ...) -> Feedback:
+    parts: tuple[str, ...] = field(default=("Your answer",), kw_only=True)
+
+    def check(self, answer: Any = ..., *more: Any) -> Feedback:
+        answer = [answer, *more] if more else answer
         return judged(answer, lambda: self.judge(answer), self.why)
 
     def hint(self) -> Feedback:

@@ -69,4 +69,5 @@ from_g = Exercise(
     answer=["G C B A E F D H", "inf 4 2 2 2 2 3.16 4"],
     why="H waits to the end with its key of 4, while the others fall. Ties allow other orders too.",
     run=_from_g,
+    parts=("Ordering", "Reachability"),
 )

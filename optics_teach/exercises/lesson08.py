@@ -3,7 +3,6 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from math import inf, isclose
@@ -15,6 +14,7 @@ import numpy as np
 from ..algorithms.checks import is_number
 from ..algorithms.optics import optics
 from ..data.datasets import mixed_blobs
+from ..drawing.reachability import bars, empty_plot, height_axis
 from . import mistakes, model_answers
 from .checking import Feedback
 from .orderings import check_order
@@ -35,6 +35,11 @@ class Part:
     cases: Callable[[], Iterator[Case]]
     fault: Callable[[Case, Any, Any], str | None]  # of the case, the result and the right result
     clue: str
+    parts: tuple[str, ...] = ()
+
+    @property
+    def question(self) -> str:
+        return repr(self)
 
     def check(self, function: Any = ...) -> Feedback:
         name, tried = self.model.__name__, 0
@@ -229,32 +234,19 @@ fourth = Part(
 
 
 def compare(walk: Any, neighbours: Any, core_distance: Any, update: Any) -> Feedback:
-    """Draw the plot from the learner's four functions beside the package's, on 300 points."""
-    from matplotlib import pyplot
-
-    from ..drawing.plots import plot_reachability
-
+    """The plot from the learner's four functions beside the package's, on 300 points."""
     run = optics(mixed_blobs(), eps=2, min_pts=5)
-    _, (left, right) = pyplot.subplots(1, 2, figsize=(10, 3.2), layout="constrained")
-    plot_reachability(run.reachability_list, ax=right).set_title("optics_teach", loc="left")
-    left.set_title("yours", loc="left")
     helpers = {"neighbours": neighbours, "core_distance": core_distance, "update": update}
     case = {"points": list(map(tuple, np.asarray(run.points).tolist())), "eps": 2, "min_pts": 5}
     parts = zip((first, second, third, fourth), (*helpers.values(), walk), strict=True)
     if any(part.check(function) is NOT_ATTEMPTED for part, function in parts):
-        feedback = Feedback(
-            "Not attempted yet", "Write all four functions, then run this cell again."
-        )
-    elif (outcome := trial(walk, case | helpers, 20_000_000)).trouble:
-        feedback = Feedback("Not yet", outcome.trouble)
-    else:
-        fault = _walk_fault(case, outcome.result, None)
-        feedback = (
-            Feedback("Not yet", fault) if fault else Feedback("Right", "You have written OPTICS.")
-        )
-        with suppress(ValueError, TypeError, LookupError):  # a wrong result may not be drawable
-            plot_reachability(outcome.result[1], ax=left)
-            return feedback
-    left.set(xticks=[], yticks=[])
-    left.text(0.5, 0.5, "your plot will appear here", ha="center", color="grey")
-    return feedback
+        return Feedback("Not attempted yet", "Write all four functions, then run this cell again.")
+    outcome = trial(walk, case | helpers, 20_000_000)
+    if fault := outcome.trouble or _walk_fault(case, outcome.result, None):
+        return Feedback("Not yet", fault)
+    plots = []
+    for label, heights in (("yours", outcome.result[1]), ("optics_teach", run.reachability_list)):
+        plots.append(empty_plot(len(heights), height_axis(run.reachability), label))
+        rows = np.arange(len(heights))
+        plots[-1].marks = bars(rows, np.array(heights), rows)
+    return Feedback("Right", "You have written OPTICS.", plots=plots)

@@ -14,8 +14,11 @@ from ..algorithms.distances import within
 from ..algorithms.formatting import coordinates, in_full, listing, number
 from ..algorithms.optics import OpticsRun
 from ..algorithms.reachability import Reach
+from ..drawing import reachability as bars
+from ..drawing.scatter import Plane
+from ..drawing.scene import Plot
 from .answers import as_list, matches, nearly, read_number
-from .checking import Feedback, judged
+from .checking import Feedback, is_blank, judged
 from .judges import groups_fault, read_points
 from .mistakes import core_fault
 from .orderings import Verdict, check_order
@@ -31,6 +34,7 @@ def _plots() -> Any:
 class Problem(ABC):
     clue: str
     form: str  # how to call `check`
+    parts: tuple[str, ...] = ("Your answer",)
 
     def __init__(self, run: Any, title: str) -> None:
         self.run, self.title, self.name = run, title, run.points.name
@@ -70,6 +74,15 @@ class Problem(ABC):
     def statement(self) -> str:
         return f"{self.given()}\n{self.task()}"
 
+    @property
+    def question(self) -> str:
+        return self.statement
+
+    @property
+    def plots(self) -> list[Plot]:
+        plane = Plane(self.run.points)
+        return [plane.plot([plane.dots("point", range(len(plane.x))), *plane.names])]
+
     def hint(self) -> Feedback:
         return Feedback("Hint", self.clue)
 
@@ -108,6 +121,7 @@ class DbscanProblem(Problem):
         "borders."
     )
     form = 'check(core="P Q R", border="S", clusters=["P Q S", "R"])'
+    parts = ("Core points", "Border points", "Clusters")
 
     def task(self) -> str:
         return (
@@ -232,6 +246,7 @@ class WalkProblem(Problem):
         "max(its core distance, distance) to its unprocessed neighbours, and keep the smaller key."
     )
     form = 'check(ordering="P R Q", reachability="inf 2 2.83", core_distance="2 2 inf")'
+    parts = ("Ordering", "Reachability", "Core distance")
 
     def task(self) -> str:
         return (
@@ -243,7 +258,7 @@ class WalkProblem(Problem):
         self, ordering: Any = ..., reachability: Any = None, core_distance: Any = None
     ) -> Verdict:
         """Any legal order passes, whether or not it follows the tie rule."""
-        lists = [None if values is ... else values for values in (reachability, core_distance)]
+        lists = [None if is_blank(values) else values for values in (reachability, core_distance)]
         return check_order(self.run, ordering, *lists)
 
     def blanks(self) -> list[str]:
@@ -305,6 +320,10 @@ class CutProblem(Problem):
             return groups_fault(self.run.points, self.labels, clusters, self.about)
 
         return judged([clusters], fault, " ".join(self._groups(self.labels)))
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [bars.run_plot(self.run, bars.height_axis(self.run.reachability))]
 
     def about(self, row: int) -> str:
         return cut_reason(self.run, self.cut, row)
