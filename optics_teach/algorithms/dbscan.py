@@ -1,29 +1,38 @@
 """DBSCAN (Ester, Kriegel, Sander and Xu, 1996): its walk, the finished run, and each state."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Ints, Mask, frozen
+from .arrays import Floats, Ints, Mask, frozen
 from .checks import progress
 from .formatting import agreeing, clusters_and_noise, count, listing, row_of
 from .neighbours import Neighbourhoods
 from .points import Points, as_points
-from .run import Density, Run
+from .run import Density, Run, preferred_rows
+
+if TYPE_CHECKING:
+    from .table import Table
 
 NOISE, UNSEEN = -1, -2
+TABLE_FRONTIER = 25  # whole frontiers would make the table quadratic
 
 # The phase, the current point, whether it is core, and the points that it brought in.
 Event = tuple[str, int, bool, Ints]
 
 
-def walk(neighbourhood: Neighbourhoods, min_pts: int, labels: Ints) -> Iterator[Event]:
+def walk(
+    neighbourhood: Callable[[int], tuple[Ints, Floats]],
+    min_pts: int,
+    labels: Ints,
+    prefer: Iterable[int] = (),
+) -> Iterator[Event]:
     """Fill in `labels`, which start as UNSEEN, by growing a cluster from each unseen core point."""
     cluster, nobody = 0, np.empty(0, dtype=np.intp)
-    for start in range(len(labels)):
+    for start in [*prefer, *range(len(labels))]:
         if labels[start] != UNSEEN:
             continue
         labels[start] = NOISE  # for now: a core point, even itself, may claim it
@@ -43,27 +52,36 @@ def walk(neighbourhood: Neighbourhoods, min_pts: int, labels: Ints) -> Iterator[
             cluster += 1
 
 
-def dbscan(points: Any, eps: float, min_pts: int = 5, *, count_self: bool = True) -> "DbscanRun":
-    """Run DBSCAN. Clusters are numbered from 0 in row order, and noise is −1.
+def dbscan(
+    points: Any,
+    eps: float,
+    min_pts: int = 5,
+    *,
+    count_self: bool = True,
+    prefer: Iterable[int | str] = (),
+) -> "DbscanRun":
+    """Run DBSCAN. It visits the points in `prefer` first, and then the rest in row order. Clusters
+    are numbered from 0 as they are started, and noise is −1.
 
     >>> run = dbscan([0, 1, 2, 9], eps=1, min_pts=3)
     >>> run.labels.tolist(), run.roles.tolist()
     ([0, 0, 0, -1], ['border', 'core', 'border', 'noise'])
     """
-    density = Density.checked(eps, min_pts, count_self)
-    return DbscanRun(as_points(points), density)
+    density, points = Density.checked(eps, min_pts, count_self), as_points(points)
+    return DbscanRun(points, density, preferred_rows(points, prefer))
 
 
 class DbscanRun(Run):
     """`labels`, `roles` and `is_core` are by row. Step k looks at the point `ordering[k - 1]`."""
 
-    def __init__(self, points: Points, density: Density) -> None:
+    def __init__(self, points: Points, density: Density, prefer: tuple[int, ...] = ()) -> None:
         super().__init__(points, density)
+        self.prefer = prefer
         n = len(points)
         labels, is_core = np.full(n, UNSEEN), np.zeros(n, dtype=bool)
         self.last_step = n + 1
         seen_at, claimed_at = np.empty(n, dtype=np.intp), np.full(n, self.last_step + 1)
-        events = progress("DBSCAN", walk(self._neighbourhoods, density.needed, labels), n)
+        events = progress("DBSCAN", walk(self._neighbourhoods, density.needed, labels, prefer), n)
         for step, (_, p, core, claimed) in enumerate(events, start=1):
             seen_at[p], is_core[p], claimed_at[claimed] = step, core, step
         self.distance_evaluations = self._neighbourhoods.evaluations
@@ -86,6 +104,37 @@ class DbscanRun(Run):
     def state(self, step: int) -> "DbscanState":
         """The state at one step."""
         return DbscanState(self, self.checked_step(step))
+
+    def table(self) -> "Table":
+        """The worked solution: a row for each point looked at, with the frontier after it.
+
+        >>> dbscan({"A": 0, "B": 1, "C": 2}, 1, 3, prefer=["B"]).table()["frontier after"].tolist()
+        ['A, C', 'C', 'empty']
+        """
+        from .table import Table
+
+        table = Table(self.table_columns(), index=range(1, len(self.points) + 1))
+        return table.rename_axis(columns="step").titled(f"DBSCAN, {self.density}")
+
+    def table_columns(self) -> dict[str, list[Any]]:
+        """What `table` holds, without pandas. Roles and clusters are the final ones."""
+        name, rows = self.points.name, self.ordering.tolist()
+        neighbourhoods = Neighbourhoods(self.points.space, self.eps)
+        near, frontiers = [], []
+        for step, p in enumerate(progress("table", rows), start=1):
+            near.append(row_of(np.sort(neighbourhoods(p)[0]).tolist(), name))
+            coming = rows[step : step + TABLE_FRONTIER + 1]
+            waiting = [name(q) for q in coming if self.claimed_at[q] <= step]
+            if len(waiting) > TABLE_FRONTIER:
+                waiting[-1] = "…"
+            frontiers.append(", ".join(waiting) or "empty")
+        return {
+            "point": [name(p) for p in rows],
+            "within ε": near,
+            "role": self.roles[rows].tolist(),
+            "cluster": self.labels[rows].tolist(),
+            "frontier after": frontiers,
+        }
 
     def chain(self, source: int | str, target: int | str) -> list[int] | None:
         """The rows of a shortest chain by which `target` is density-reachable from `source`.

@@ -36,6 +36,16 @@ def in_full(value: float) -> str:
     return "∞" if value == math.inf else f"{value + 0:.10g}"
 
 
+def setting(value: float) -> str:
+    """A radius or a height in a sentence: in full if it was typed, and rounded if it was computed.
+
+    >>> setting(2.828), setting(10**0.5)
+    ('2.828', '3.16')
+    """
+    was_typed = math.isclose(value, float(f"{value:.10g}"), rel_tol=1e-14)
+    return in_full(value) if was_typed else number(value)
+
+
 def round_step(least: float) -> float:
     """The smallest of 1, 2, 5, 10, 20, … (or 0.5, 0.2, …) that is at least `least`."""
     power = math.floor(math.log10(least))

@@ -1,5 +1,6 @@
 """What a run of either algorithm has: its points, its ε and its MinPts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from .arrays import Floats, Ints
 from .checks import radius, true_or_false, whole_number
 from .distances import within
-from .formatting import count, in_full
+from .formatting import count, setting
 from .neighbours import Neighbourhoods
 from .points import Points
 
@@ -37,7 +38,7 @@ class Density:
         return "counting the point itself" if self.count_self else "not counting the point itself"
 
     def __str__(self) -> str:
-        return f"ε = {in_full(self.eps)}, MinPts = {self.min_pts} ({self.convention})"
+        return f"ε = {setting(self.eps)}, MinPts = {self.min_pts} ({self.convention})"
 
 
 class Run:
@@ -74,7 +75,7 @@ class Run:
 
     def head_count(self, p: int) -> str:
         """'A has 3 points within ε = 2, itself included, and MinPts is 4'."""
-        size, reach = len(self.neighbourhood(p)[0]), f"within ε = {in_full(self.eps)}"
+        size, reach = len(self.neighbourhood(p)[0]), f"within ε = {setting(self.eps)}"
         if self.count_self:
             found = f"{count(size, 'point')} {reach}, itself included"
         else:
@@ -100,6 +101,13 @@ class Ordering(Run):
     reachability: Floats
     core_distance: Floats
     predecessor: Ints
+
+
+def preferred_rows(points: Points, prefer: Any) -> tuple[int, ...]:
+    """The rows of the points in `prefer`, each once; or an error."""
+    if isinstance(prefer, str | set) or not isinstance(prefer, Iterable):
+        raise ValueError(f"prefer must be a list of rows or names, not {prefer!r}.")
+    return tuple(dict.fromkeys(map(points.row, prefer)))
 
 
 def check_run(run: Any, kinds: type[Run] | tuple[type[Run], ...], maker: str) -> None:

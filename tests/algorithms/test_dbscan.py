@@ -74,3 +74,46 @@ def test_noise_is_reclaimed():
 def test_a_distance_just_inside_the_radius_does_not_read_as_outside():
     run = ot.dbscan([(0, 0), (2, 2)], 2.829, 2)
     assert "is 2.828, within ε = 2.829" in DEFINITIONS[0].judge(run, 0, 1).reason
+
+
+@given(runs(ot.dbscan), st.randoms(use_true_random=False))
+def test_prefer_is_the_same_as_putting_those_rows_first(run, random):
+    rows = range(len(run.points))
+    prefer = random.sample(rows, random.randint(0, len(rows)))
+    order = prefer + [row for row in rows if row not in prefer]
+    preferring = ot.dbscan(run.points, run.eps, run.density.needed, prefer=prefer)
+    moved = ot.Points(np.asarray(run.points)[order], metric=run.points.metric)
+    labels = ot.dbscan(moved, run.eps, run.density.needed).labels
+    assert preferring.labels[order].tolist() == labels.tolist()
+    assert preferring.state(1).current == order[0]
+
+
+@pytest.mark.parametrize("prefer", ["AB", {"A"}, 3, ["Z"]])
+def test_a_bad_prefer_is_refused(prefer):
+    with pytest.raises(ValueError, match="prefer must be a list|no point 'Z'"):
+        ot.dbscan(ot.datasets.letters(), 2.5, 4, prefer=prefer)
+
+
+@given(runs(ot.dbscan))
+def test_the_table_has_a_row_for_each_step(run):
+    def names(rows):
+        return ", ".join(map(run.points.name, rows)) or "empty"
+
+    for step, row in run.table().iterrows():
+        state = run.state(step)
+        p = state.current
+        near, frontier = names(state.neighbours), names(state.frontier)
+        assert row.tolist() == [names([p]), near, run.roles[p], run.labels[p], frontier]
+    assert len(run.table()) == len(run.points)
+
+
+def test_a_long_frontier_is_cut_short():
+    assert ot.dbscan(range(40), 50, 2).table()["frontier after"][1].endswith("#25, …")
+
+
+@pytest.mark.parametrize(
+    ("eps", "shown"), [(10**0.5, "3.16"), (2.828, "2.828"), (0.1 + 0.2, "0.3"), (np.inf, "∞")]
+)
+def test_a_computed_eps_is_rounded_and_a_typed_one_is_not(eps, shown):
+    run = ot.dbscan([0, 1], eps, 2)
+    assert f"ε = {shown}," in repr(run) and f"ε = {shown}," in run.state(1).message
