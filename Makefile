@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --editable
+BIOME = npx --yes @biomejs/biome@2.6.12
 
 .PHONY: lab test lint lessons bench
 
@@ -15,6 +16,7 @@ lint: .venv/.test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIOME) check --error-on-warnings
 
 lessons: .venv/.test
 	$(BIN)/python scripts/store_lessons.py $(ARGS)

@@ -86,3 +86,28 @@ def same_groups(a, b):
     return len(pairs) == len(set(a.tolist())) == len(set(b.tolist())) and all(
         (x < 0) == (y < 0) for x, y in pairs
     )
+
+
+def rows_of(plot, role):
+    """The rows that a plot shows in a role."""
+    return {row for marks in plot.marks if marks.role == role for row in marks.rows.tolist()}
+
+
+def texts_of(panel):
+    return [[cell.text for cell in row] for row in panel.rows]
+
+
+WIDGETS = {
+    "OpticsStepper": lambda: ot.OpticsStepper(ten(), 18),
+    "OpticsStepper, large": lambda: ot.OpticsStepper(ot.optics(ot.datasets.three_blobs(), 2), 402),
+    "OpticsStepper, predicting": lambda: ot.OpticsStepper(eight(), 5, predict=True),
+    "DbscanStepper": lambda: ot.DbscanStepper(ot.dbscan(ot.datasets.letters(), 2.5, 4), 9),
+    "DefinitionsTour": lambda: ot.DefinitionsTour(stage="cluster", p="G", q="H"),
+    "DistanceExplorer": lambda: ot.DistanceExplorer(eight(), "A", "B"),
+    "ParameterExplorer": lambda: ot.ParameterExplorer(ot.dbscan(ot.datasets.rings(), 0.15)),
+    "ReachabilityExplorer": lambda: ot.ReachabilityExplorer(ot.optics(ot.datasets.nested()), 0.4),
+    "ReachabilityExplorer, map": lambda: ot.ReachabilityExplorer(
+        ot.optics(ot.datasets.earthquakes()), xi=0.1, log=True
+    ),
+    "PointEditor": lambda: ot.PointEditor([(1, 1), (2, 1), (7, 6)], 2),
+}

@@ -47,17 +47,22 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert len(list(tmp_path.glob("my-course/*.ipynb"))) == 11
 
 
-def test_saving_drops_only_the_widgets_that_cannot_come_back():
-    def output(model, **data):
-        return nbformat.v4.new_output(
-            "display_data", {server.VIEW: {"model_id": model}, "text/plain": "a"} | data
-        )
+def test_opening_drops_only_our_own_widgets_whose_kernel_is_gone():
+    def output(**metadata):
+        data = {server.VIEW: {"model_id": "a"}, "image/png": "AA=="}
+        return nbformat.v4.new_output("display_data", data, metadata=metadata)
 
-    outputs = [output("ours", **{"image/png": "AA=="}), output("lost"), output("saved")]
-    state = {"widgets": {server.STATE: {"state": {"ours": {}, "saved": {}}}}}
-    book = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_code_cell(outputs=outputs)], metadata=state
-    )
-    server.pre_save_hook(model={"type": "notebook", "content": book})
-    kept = [set(output.data) - {"text/plain"} for output in book.cells[0].outputs]
-    assert kept == [{"image/png"}, set(), {server.VIEW}]
+    alive = server.kernel_mark()
+    gone = {server.MARK: alive[server.MARK] | {"started": 0}}
+    cell = nbformat.v4.new_code_cell(outputs=[output(**alive), output(**gone), output()])
+    server.show_pictures({"type": "notebook", "content": nbformat.v4.new_notebook(cells=[cell])})
+    assert [server.VIEW in output.data for output in cell.outputs] == [True, False, True]
+    assert all("image/png" in output.data for output in cell.outputs)
+
+
+def test_nbconvert_shows_a_widget_with_no_network(tmp_path):
+    cell = nbformat.v4.new_code_cell("import optics_teach as ot; ot.DefinitionsTour()")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "a.ipynb")
+    command = [sys.executable, "-m", "nbconvert", "--execute", "--to=html", tmp_path / "a.ipynb"]
+    subprocess.run(command, check=True, capture_output=True)
+    assert 'src="data:image/png;base64,' in (tmp_path / "a.html").read_text("utf-8")

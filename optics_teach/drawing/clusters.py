@@ -26,6 +26,7 @@ def colour_clusters(plane: Plane, labels: Ints, before: Ints | None = None) -> I
     if before is not None:
         kept = members[before[members] >= 0]
         np.add.at(wishes, (labels[kept], before[kept]), 0.8 / sizes[labels[kept]])
+    wishes -= wishes.max(axis=0, initial=0) / 2  # a newcomer avoids what another would like to keep
     cells, weights, reach = _cells(plane, labels, members)
     taken = np.zeros((len(weights), CLUSTER_COLOURS), dtype=bool)
     colours, uses = np.full(len(sizes) + 1, -1), np.zeros(CLUSTER_COLOURS)

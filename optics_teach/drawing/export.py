@@ -80,7 +80,9 @@ def _in_our_colours(image: Any) -> Any:
     inks = {name: np.array(ImageColor.getrgb(light)) for name, (light, _) in COLOURS.items()}
     paper, lit, _, _ = (inks.pop(name) for name in ("paper", "lit", "hovered", "faint"))
     tints = [np.linspace(paper, ink, 15)[1:] for ink in inks.values()]
-    colours = np.vstack([paper, np.linspace(lit, inks["ink"], 12), *tints])
+    colours = np.vstack([np.linspace(lit, inks["ink"], 12), *tints])
+    # Pillow matches colours only roughly, and would take a very pale tint for the paper.
+    colours = np.vstack([paper, colours[colours.min(axis=1) < 244]])
     palette = Image.new("P", (1, 1))
     palette.putpalette(colours.round().astype(np.uint8).tobytes())
     return image.quantize(palette=palette, dither=Image.Dither.NONE)

@@ -192,6 +192,6 @@ def _paint(plot: Plot, ax: Axes, note: str, names: Any = None, fill: bool = Fals
         entries = legend_entries(plot.key, pen) | {"ncols": columns, "borderaxespad": lift / TYPE}
         ax.legend(**entries, loc="lower center", bbox_to_anchor=(0.5, 1))
     if note:
-        title = "\n".join(wrapped(note, max(room, 200), TYPE))
+        title = "\n".join(wrapped(note, max(room, 280), TYPE))
         ax.set_title(title, size=TYPE, pad=lift + 3 + 14.5 * lines)
     return ax

@@ -45,7 +45,7 @@ class Plane:
         span = (high - low).max() or max(1, np.abs(high).max() * 1e-6)
         if self.projected or points.metric not in UNIT_CIRCLES or margin == np.inf:
             margin = 0
-        least = 0.11 if len(points) <= FEW else 0.02 if self.on_globe else 0.06
+        least = 0.13 if len(points) <= FEW else 0.02 if self.on_globe else 0.06
         margin = min(max(margin, least * span), 0.35 * span)
         self.low, self.high = low - margin, high + margin
         middle = math.radians(low[1] + high[1]) / 2
@@ -221,6 +221,9 @@ def _free_sides(places: Floats, texts: list[str], room: Floats) -> Floats:
         # Otherwise the side that faces away from the other points leaves room for their labels.
         crowding = (300 / (np.linalg.norm(options[:, None] - places, axis=2) + 10)) ** 2
         crowding[:, (places == place).all(axis=1)] = 0
+        crowding[(abs(options[:, None] - places).sum(axis=2) < 30) & (crowding > 0)] += (
+            400  # whose?
+        )
         best = ((across * up).sum(axis=0) + 8 * outside + crowding.sum(axis=1) / 4).argmin()
         centres, sizes = np.vstack([centres, options[best]]), np.vstack([sizes, half])
         sides.append(SIDES[best])

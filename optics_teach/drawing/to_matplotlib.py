@@ -179,9 +179,10 @@ class Painter:
             axis.offsetText.set(color=LIGHT["dim"], size=pen.size)
             axis.labelpad, axis.minor.locator = 2, NullLocator()
             degrees = own.ticks in ("longitude", "latitude")
-            gap = (2 if plot.grid else 2.6 if k else 5) * pen.size
             steps = [1, 2, 3, 6, 10] if degrees else [1, 2, 5, 10]
             whole = own.ticks == "whole" or (plot.grid and own.high - own.low > 3)
+            short = plot.grid and whole and max(-own.low, own.high) < 100
+            gap = (2 if short else 2.6 if k else 5) * pen.size
             ticks = MaxNLocator(int(self.size[k] / gap) + 1, steps=steps, integer=whole)
             axis.set_major_locator(NullLocator() if own.ticks == "none" else ticks)
             if degrees:
@@ -191,6 +192,7 @@ class Painter:
             if y.log:
                 locator = LogLocator(subs=(1, 2, 5) if y.high < 100 * y.low else (1,), numticks=30)
             values = [v for v in locator.tick_values(y.low, y.high) if y.low <= v <= y.high]
+            values = values[1:] if len(plot.lists) > 1 else values  # the lists' heads stand there
             ax.set_yticks([*values, self._height(1)], [f"{value:.6g}" for value in values] + ["∞"])
         if below := room_below(plot, pen, self.size[0]):
             ax.tick_params("x", length=0, pad=below + 3)

@@ -63,8 +63,7 @@ class DefinitionsTour(PairWidget):
             for name, f in zip(("forward", "back"), findings, strict=True)
         ]
         key = [*key, *self.plane.circle_key(self.eps, core=False)]
-        caption = f"{definition.term}. {definition.meaning}"
-        scene = self.pair_scene([*circles, *dots, arrows], key, caption, panels)
+        scene = self.pair_scene([*circles, *dots, arrows], key, definition.meaning, panels)
         scene.controls.insert(0, Control("choice", "stage", "Definition", self.stage, list(STAGES)))
         scene.facts["cluster"] = self.run.labels
         return scene

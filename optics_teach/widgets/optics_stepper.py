@@ -45,6 +45,7 @@ class OpticsStepper(Stepper):
         self._plane, self._heights = Plane(run.points, run.eps / 3), walks.walk_heights(run)
         self._pointed: int | None = None
         self.quiz: Quiz | None = None
+        self._asked: list[int] = []  # the quiz's questions, in the order they were shown
         self.predict = predict
         super().__init__(run, step)
         self._setting_changed(None)
@@ -77,7 +78,7 @@ class OpticsStepper(Stepper):
         """The picture without all that would give the answer away, such as the sorted queue."""
         state = self.state
         scene = self._picture(state, state.queue[:0])
-        scene.caption, scene.caption_lines, scene.question = quiz.message, 3, quiz.serial
+        scene.caption, scene.caption_lines, scene.question = quiz.message, 3, len(self._asked)
         scene.facts["key"], scene.pointed = quiz.keys, self._pointed
         points, waiting = scene.plots[0], np.isfinite(quiz.keys)
         points.find("dots", "waiting")[0].rows = np.flatnonzero(waiting)
@@ -158,9 +159,11 @@ class OpticsStepper(Stepper):
 
     def _follow(self, quiz: Quiz) -> None:
         self.run, self.step, self._pointed, self._packed = quiz.run, quiz.step, None, {}
+        if quiz.serial not in self._asked[-1:]:
+            self._asked.append(quiz.serial)
 
     def is_current(self, question: int | None) -> bool:
-        return not (self.predict and self.quiz and question) or question == self.quiz.serial
+        return not (self.predict and self.quiz and question) or question == len(self._asked)
 
     def on_start_predicting(self, _: str) -> None:
         if self.step == self.run.last_step:

@@ -1,6 +1,7 @@
 """What the steppers share: the step, the scenes that are sent ahead of it, and saving."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -104,7 +105,10 @@ class Stepper(Widget):
         chosen = self._chosen(steps, target.suffix.lower())
         if not is_number(seconds) or not 0.02 <= seconds <= 600:
             raise ValueError(f"seconds must be a number from 0.02 to 600, not {seconds!r}.")
-        scenes = map(self.scene_at, progress(target.name, chosen))
+        # A saved scene has no Python behind it, so it gets no controls.
+        scenes = (
+            replace(self.scene_at(step), controls=[]) for step in progress(target.name, chosen)
+        )
         with writing(target) as scratch:
             if target.suffix.lower() == ".html":
                 stops = np.searchsorted(chosen, self.run.point_steps).tolist()

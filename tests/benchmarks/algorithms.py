@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 from sklearn.cluster import DBSCAN, OPTICS
+from sklearn.datasets import load_digits, make_blobs
 
 import optics_teach as ot
 
@@ -43,6 +44,10 @@ def r_seconds(points, eps):
     return float(done.stdout) if done.returncode == 0 else None
 
 
+def seven_blobs():
+    return make_blobs(50_000, centers=7, cluster_std=0.3, random_state=0)[0]
+
+
 def against_peers():
     heading("OPTICS, MinPts 10", "points, ε", "ours", "scikit-learn ÷ ours", "R's dbscan")
     cases = [
@@ -50,10 +55,12 @@ def against_peers():
         ("2,000, about 40 neighbours", *uniform(2_000), None),
         ("10,000, ∞", blobs(10_000), np.inf, 5),
         ("50,000, about 40 neighbours", *uniform(50_000), None),
+        ("50,000 in seven blobs, 0.11", seven_blobs(), 0.11, None),
+        ("the 1,797 digits, ∞", load_digits().data, np.inf, None),
     ]
     for name, points, eps, beats_r in cases:
         ours, sklearn, r = seconds(partial(ot.optics, points, eps, MIN_PTS)), "", ""
-        if len(points) == 2_000:
+        if len(points) <= 2_000:
             theirs = seconds(partial(OPTICS(min_samples=MIN_PTS, max_eps=eps).fit, points))
             sklearn = goal(theirs / ours, least=25)
         if beats_r or len(points) == 50_000:
@@ -114,30 +121,7 @@ def memory():
         row(f"`{work}`", goal(size, most=150, unit=" MB") if "ot." in work else f"{size:,.0f} MB")
 
 
-def seeking():
-    heading("Seeking in a stepper of 20,000 points", "run", "whole run", "slowest seek ÷ run")
-    points, eps = uniform(20_000)
-    runs = {
-        "OPTICS, ε = ∞": partial(ot.optics, points, np.inf, MIN_PTS),
-        "OPTICS, about 40 neighbours": partial(ot.optics, points, eps, MIN_PTS),
-        "DBSCAN, about 40 neighbours": partial(ot.dbscan, points, eps, MIN_PTS),
-    }
-    for name, make in runs.items():
-        whole, run = seconds(make), make()
-        stepper = (ot.OpticsStepper if "OPTICS" in name else ot.DbscanStepper)(run)
-        stepper.receive({"type": "hello", "ratio": 1})  # so that each seek draws its frame too
-
-        def seek(step, stepper=stepper):
-            stepper.step = 0
-            return seconds(partial(setattr, stepper, "step", step), repeats=1)
-
-        steps = np.random.default_rng(4).integers(1, run.last_step, 30)
-        slowest = max(min(seek(step), seek(step)) for step in steps)
-        row(name, ms(whole), goal(slowest / whole, most=0.1, unit=""))
-
-
 def main():
     against_peers()
     growth()
     memory()
-    seeking()

@@ -22,10 +22,10 @@ def drawn(plot, *arguments, **options):
 
 
 def opened(kind, *arguments, **options):
-    """All the Python that a cell with a widget runs: its stored picture, and its first frame."""
+    """All the Python that a cell with a widget runs: its stored picture, and its first scenes."""
     widget = kind(*arguments, **options)
     widget._repr_mimebundle_()
-    widget.receive({"type": "hello", "ratio": 1})
+    widget.close()
 
 
 def calls(n, folder):
@@ -44,6 +44,7 @@ def calls(n, folder):
         ],
         "table": run.table,
         "cut": partial(run.cut, eps / 2),
+        "clusters": run.clusters,
         "xi": run.xi,
         "chain": partial(clusters.chain, 0, n - 1),
         "common_core": partial(clusters.common_core, 0, n - 1),
@@ -58,6 +59,7 @@ def calls(n, folder):
         "save, SVG": partial(save, folder / "a.svg"),
         "save, GIF of 10 steps": partial(save, folder / "a.gif", range(10)),
         "save, PDF of 10 steps": partial(save, folder / "a.pdf", range(10)),
+        "save, HTML of 100 steps": partial(save, folder / "a.html", range(100)),
         "opening OpticsStepper": partial(opened, ot.OpticsStepper, run, stepper.step),
         "opening DbscanStepper": partial(opened, ot.DbscanStepper, clusters, n // 2),
         "opening DefinitionsTour": partial(opened, ot.DefinitionsTour, clusters, "connected"),

@@ -5,15 +5,15 @@ import time
 from pathlib import Path
 from statistics import median
 
-from ..browser.lab import CHROMIUM, open_lab
+from ..browser.lab import CHROMIUM, open_browser, open_lab
 from .common import goal, heading, ms, row, seconds
 
-REPEATS = 24
+REPEATS = 16
 SETUP = """
 random = np.random.default_rng(1)
 n = {n}
 X = random.normal(size=(n, 2)) + 5 * random.integers(3, size=(n, 2))
-eps = 4 if n == 10 else 0.3
+eps = 4 if n == 10 else 0.3 if n <= 5000 else 0.15
 run, clusters = ot.optics(X, eps * 2, 4), ot.dbscan(X, eps, 4)
 """
 # The peers draw only the points and a step line, at 900 × 520.
@@ -41,16 +41,21 @@ def update(change):
 slider.observe(update, "value")
 ipywidgets.VBox([slider, figure.canvas])
 """
-# The same stopwatch for all: from the input event to the first pixels on a canvas or in an <img>.
+# One stopwatch for all. It runs from the input event until the new picture is in the page and laid
+# out: pixels on a canvas, a loaded <img>, or SVG that `sign` says has changed.
 STOPWATCH = """() => {
   let start = null, finish;
-  window.arm = (type) => { window.lap = new Promise((done) => {
+  const painted = () => { if (start !== null) {
+    const from = start; start = null;
+    queueMicrotask(() => { document.body.offsetHeight; finish(performance.now() - from) });
+  } };
+  const watcher = new MutationObserver(painted), root = document.querySelector(".optics-teach");
+  window.arm = ([type, sign]) => { window.lap = new Promise((done) => {
+    watcher.disconnect();
+    if (sign) watcher.observe(root, {attributeFilter: [sign], subtree: true});
     const begin = () => { start = performance.now(); finish = done };
     addEventListener(type, begin, {capture: true, once: true});
   }) };
-  const painted = () => { if (start !== null) {
-    const from = start; start = null; queueMicrotask(() => finish(performance.now() - from));
-  } };
   for (const name of ["putImageData", "drawImage"]) {
     const real = CanvasRenderingContext2D.prototype[name];
     CanvasRenderingContext2D.prototype[name] = function (...args) {
@@ -60,14 +65,22 @@ STOPWATCH = """() => {
   }
   document.addEventListener("load", (event) => event.target.tagName === "IMG" && painted(), true);
 }"""
+FRAME_RATE = """async (root) => {
+  const [start, first] = [performance.now(), Number(root.dataset.frame)];
+  let frames = 0;
+  for (; performance.now() < start + 3000; frames++) await new Promise(requestAnimationFrame);
+  const taken = (performance.now() - start) / 1000;
+  return [frames / taken, (root.dataset.frame - first) / taken];
+}"""
 
 
-def latency(page, event, act, pause):
+def latency(page, event, act, sign=None, pause=0.3, settle=lambda: None):
     """The median, in seconds. `act` is told whether to go one way or back."""
     laps = []
     for turn in range(REPEATS + 2):
+        settle()
         time.sleep(pause)
-        page.evaluate("type => arm(type)", event)
+        page.evaluate("what => arm(what)", [event, sign])
         act(turn % 2)
         laps.append(page.evaluate("lap"))
     return median(laps[2:]) / 1000
@@ -77,37 +90,43 @@ def pressing(page, *keys):
     return "keydown", lambda back: page.keyboard.press(keys[back])
 
 
+def moving(page, *spots):
+    return "pointermove", lambda back: page.mouse.move(*spots[back])
+
+
 def peer(lab, n, code):
     with lab.notebook(SETUP.format(n=n), PEER, code, height=1400) as notebook:
         page = notebook.page
         page.wait_for_timeout(2500)
         page.evaluate(STOPWATCH)
         page.get_by_role("slider").focus()
-        return latency(page, *pressing(page, "ArrowRight", "ArrowLeft"), pause=0.2)
+        return latency(page, *pressing(page, "ArrowRight", "ArrowLeft"))
 
 
-def gestures(view, name):
-    """The things to time in one widget: a label, the input event, and how to cause it."""
-    page, value = view.page, view.notebook.value
-
-    def between(*spots):
-        return "pointermove", lambda back: page.mouse.move(*spots[back])
-
+def timed_gestures(notebook, name):
+    """Three times: a hover; a step or a drag; a stopped kernel's step or a drag's result."""
+    view, page, value = notebook.view(), notebook.page, notebook.value
+    page.evaluate(STOPWATCH)
     points = [view.spot("points", *value(f"X[{row}].tolist()")) for row in (0, 1)]
-    yield "hover", *between(*points)
+    hover = latency(page, *moving(page, *points), "data-hovered", 0.1)
     if "Stepper" in name:
+        page.mouse.move(0, 0)
         view.root.focus()
-        yield "step", *pressing(page, "ArrowRight", "ArrowLeft")
-        return
+        steps = pressing(page, "ArrowRight", "ArrowLeft")
+        step = latency(page, *steps, "data-frame")
+        with notebook.frozen():
+            return hover, step, latency(page, *steps, "data-frame")
     if name in ("ReachabilityExplorer", "ParameterExplorer"):
         level = value("w.cut" if name == "ReachabilityExplorer" else "w.eps")
-        label, spots = "drag the line", [view.spot("plot", 2, level * k) for k in (1, 0.8)]
+        spots = [view.spot("plot", 2, level * k) for k in (1, 0.8)]
     else:
-        label, spots = "drag a point", [points[0], (points[0][0] + 30, points[0][1])]
+        spots = [points[0], (points[0][0] + 30, points[0][1])]
     page.mouse.move(*spots[0])
     page.mouse.down()
-    yield label, *between(*spots[::-1])
+    drag = moving(page, *spots[::-1])
+    times = [latency(page, *drag, sign, 0.1, view.settle) for sign in ("d", "data-frame")]
     page.mouse.up()
+    return hover, *times
 
 
 WIDGETS = {
@@ -123,80 +142,72 @@ WIDGETS = {
 
 def responses(lab, n):
     slow, quick = peer(lab, n, INTERACT), peer(lab, n, IPYMPL)
-    title = f"Input to painted picture, {n:,} points: interact {ms(slow)}, ipympl {ms(quick)}"
-    heading(
-        title, "widget", "gesture", "ours", "interact ÷ ours", "ipympl ÷ ours", "ours, back to back"
-    )
+    columns = ["hover", "step or drag", "interact ÷ the slower", "ipympl ÷ the slower"]
+    columns += ["step, kernel stopped", "ipympl ÷ a drag's result"]
+    heading(f"{n:,} points: interact {ms(slow)}, ipympl {ms(quick)}", "widget", *columns)
     for name, arguments in WIDGETS.items():
         with lab.notebook(SETUP.format(n=n), f"w = ot.{name}({arguments}); w") as notebook:
-            view, page = notebook.view(), notebook.page
-            page.evaluate(STOPWATCH)
-            for label, event, act in gestures(view, name):
+            hover, move, last = timed_gestures(notebook, name)
+        worse = max(hover, move)
+        ratios = goal(slow / worse, least=10), goal(quick / worse, least=6)
+        rest = (ms(last), "") if "Stepper" in name else ("", goal(quick / last, least=3))
+        row(name, ms(hover), ms(move), *ratios, *rest)
 
-                def settled(back, act=act, view=view):
-                    view.settle()
-                    act(back)
 
-                ours, hurried = latency(page, event, settled, 0.2), latency(page, event, act, 0)
-                ratios = goal(slow / ours, least=3), goal(quick / ours, least=2)
-                row(name, label, ms(ours), *ratios, ms(hurried))
+def playing(lab):
+    heading("Play, in OpticsStepper", "points", "steps a second asked", "shown", "frames a second")
+    for n, speed, least in ((10, 2, 58), (5_000, 20, 58), (20_000, 20, 30)):
+        code = "w = ot.OpticsStepper(run, run.last_step // 2); w"
+        with lab.notebook(SETUP.format(n=n), code) as notebook:
+            view = notebook.view()
+            view.control("Speed").select_option(str(speed))
+            view.press("Play")
+            frames, steps = view.root.evaluate(FRAME_RATE)
+            row(f"{n:,}", str(speed), f"{steps:.0f}", goal(frames, least=least, unit=""))
 
 
 def controls(lab, n=5_000):
-    heading(f"The other controls, {n:,} points", "widget", "control", "to its first frame")
+    heading(f"The other controls, {n:,} points", "widget", "to the new picture")
     widgets = {
         "OpticsStepper(run, predict=True)": ([], ["Show me"]),
-        "DefinitionsTour(clusters, 'connected')": (["ε", "MinPts"], ["Swap", "roles|cluster"]),
+        "DefinitionsTour(clusters, 'connected')": (["MinPts"], ["Swap"]),
         "ParameterExplorer(clusters)": (["MinPts"], []),
-        "DistanceExplorer(run)": (["ε", "MinPts"], ["Swap"]),
-        "ReachabilityExplorer(run, xi=0.1)": (
-            ["ξ", "min_size", "ε", "MinPts"],
-            ["cut|ξ", "predecessor links"],
-        ),
-        "PointEditor(X)": (["MinPts"], ["Clear|Undo"]),
+        "DistanceExplorer(run)": (["MinPts"], ["Swap"]),
+        "ReachabilityExplorer(run, xi=0.1)": (["ξ", "MinPts"], []),
+        "PointEditor(X)": (["MinPts"], []),
     }
     for call, (sliders, buttons) in widgets.items():
         with lab.notebook(SETUP.format(n=n), f"w = ot.{call}; w") as notebook:
-            view, page, name = notebook.view(), notebook.page, call.split("(")[0]
+            view, page, times = notebook.view(), notebook.page, {}
             page.evaluate(STOPWATCH)
-            for label in sliders:
-                view.slider(label).focus()
-                row(name, label, ms(latency(page, *pressing(page, "ArrowRight", "ArrowLeft"), 0.4)))
-            for labels in (text.split("|") for text in buttons):
-                found = [
-                    view.whole.locator("button, .widget-checkbox label").get_by_text(
-                        text, exact=True
-                    )
-                    for text in labels
-                ]
-                taken = latency(page, "click", lambda back, found=found: found[-back].click(), 0.4)
-                row(name, " and ".join(labels), ms(taken))
-    with lab.notebook(SETUP.format(n=20_000), "w = ot.ReachabilityExplorer(run); w") as notebook:
-        view = notebook.view()
-        view.page.evaluate(STOPWATCH)
-        for label, event, act in gestures(view, "ReachabilityExplorer"):
-            row(
-                "ReachabilityExplorer",
-                f"{label}, 20,000 points",
-                ms(latency(view.page, event, act, 0)),
-            )
+            for label in sliders + buttons:
+                act = "click", lambda _, view=view, label=label: view.press(label)
+                if label in sliders:
+                    view.control(label).focus()
+                    act = pressing(page, "ArrowRight", "ArrowLeft")
+                times[label] = latency(page, *act, "data-frame", 0.05, view.settle)
+            row(call.split("(")[0], ", ".join(f"{label} {ms(t)}" for label, t in times.items()))
 
 
 def lessons(lab):
-    heading("Run All, with a new kernel", "lesson", "time")
+    times = []
     for lesson in sorted(lab.folder.glob("[01]*.ipynb")):
         with lab.notebook(name=lesson.name) as notebook:
-            row(lesson.stem, f"{seconds(notebook.run_all, repeats=1):.1f} s")
+            times.append(seconds(notebook.run_all, repeats=1))
+    print(f"\nRun All takes a lesson {min(times):.1f} to {max(times):.1f} s, with a new kernel.")
 
 
 def main():
     if not CHROMIUM:
         print("\nThe widgets were not timed: Chromium is not on the PATH.")
         return
-    start = time.perf_counter()
-    with tempfile.TemporaryDirectory() as scratch, open_lab(Path(scratch)) as lab:
-        print(f"\n`optics-teach` and Chromium were ready in {time.perf_counter() - start:.1f} s.")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        open_browser() as browser,
+        open_lab(browser, Path(scratch)) as lab,
+    ):
         responses(lab, 10)
         responses(lab, 5_000)
+        playing(lab)
         controls(lab)
         lessons(lab)

@@ -2,13 +2,34 @@ import os
 
 import pytest
 
-from tests.browser.lab import CHROMIUM, open_lab
+from tests.browser.host import HostedView
+from tests.browser.lab import CHROMIUM, open_browser, open_lab
 
 
 @pytest.fixture(scope="session")
-def lab(tmp_path_factory):
+def browser():
     if not CHROMIUM:
         stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         stop("THE BROWSER TESTS DID NOT RUN: install Chromium, and put it on the PATH")
-    with open_lab(tmp_path_factory.mktemp("lab")) as lab:
+    with open_browser() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    with open_lab(browser, tmp_path_factory.mktemp("lab")) as lab:
         yield lab
+
+
+@pytest.fixture
+def show(browser):
+    """Puts a widget on a page. The test fails if the page reports an error."""
+    views = []
+    yield (
+        lambda *arguments, **options: (
+            views.append(HostedView(browser, *arguments, **options)) or views[-1]
+        )
+    )
+    for view in views:
+        view.page.close()
+        assert view.errors == []

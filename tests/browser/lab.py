@@ -14,7 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+import psutil
 from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.host import View
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -23,8 +26,16 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def open_lab(scratch: Path, hook=True):
-    """A server that the optics-teach command started, with settings of its own, and a browser."""
+def open_browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def open_lab(browser, scratch: Path):
+    """A server that the optics-teach command started, with settings of its own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -34,22 +45,16 @@ def open_lab(scratch: Path, hook=True):
     environment |= {"JUPYTER_TOKEN": token}
     environment.pop("MPLBACKEND", None)
     command = [Path(sys.executable).with_name("optics-teach"), folder]
-    if not hook:
-        folder.mkdir()
-        command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
     command += [f"--port={port}", "--no-browser", "--allow-root"]
     command += [f"--{app}.expose_app_in_browser=True" for app in ("LabApp", "JupyterNotebookApp")]
-    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     with open(scratch / "server.log", "w") as log:
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         url = f"http://127.0.0.1:{port}"
         _wait_for(url, server, scratch / "server.log")
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-            yield Lab(browser, url, token, folder)
-            browser.close()
+        yield Lab(browser, url, token, folder)
     finally:
         server.terminate()
         server.wait(60)
@@ -73,7 +78,7 @@ class Lab:
         self.numbers = itertools.count()
 
     @contextmanager
-    def notebook(self, *cells, name=None, ratio=1, height=1000, app="lab"):
+    def notebook(self, *cells, name=None, width=1366, height=1000, app="lab"):
         """A new notebook of these cells, already run; or the existing one called `name`."""
         number = next(self.numbers)
         if cells:
@@ -82,8 +87,8 @@ class Lab:
             book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
             book.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             nbformat.write(book, self.folder / name)
-        size = {"width": 1280, "height": height}
-        page = self.browser.new_page(viewport=size, device_scale_factor=ratio)
+        size = {"width": width, "height": height}
+        page = self.browser.new_page(viewport=size)
         place = f"lab/workspaces/w{number}/tree" if app == "lab" else "notebooks"
         page.goto(f"{self.url}/{place}/{name}?token={self.token}")
         notebook = Notebook(page, self.folder / name)
@@ -114,6 +119,26 @@ class Notebook:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
+    def reload(self):
+        self.command("docmanager:save")
+        self.page.wait_for_timeout(1_500)  # JupyterLab saves its workspace after a pause
+        self.page.reload()
+        self.wait_for_kernel()
+
+    def restart(self):
+        self.page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    @contextmanager
+    def frozen(self):
+        """The busiest kernel there can be: one that answers nothing, on any thread."""
+        kernel = psutil.Process(self.value("__import__('os').getpid()"))
+        kernel.suspend()
+        try:
+            yield
+        finally:
+            kernel.resume()
+
     def python(self, code="", value="None"):
         """Run code in the notebook's kernel, and return the value of an expression."""
         reply = self.page.evaluate(
@@ -129,66 +154,7 @@ class Notebook:
     def value(self, expression):
         return self.python(value=expression)
 
-    def view(self, index=0, variable="w"):
-        return View(self, self.page.locator(".optics-teach").nth(index), variable)
-
-
-class View:
-    """One view of the widget that the kernel calls `variable`."""
-
-    def __init__(self, notebook, root, variable):
-        self.notebook, self.page, self.root, self.variable = notebook, notebook.page, root, variable
-        self.caption, self.canvas = root.get_by_role("status"), root.locator("canvas")
-        self.whole = root.locator("xpath=ancestor::*[contains(@class, 'widget-vbox')][1]")
-        self.settle()
-        self.whole.evaluate("element => element.scrollIntoView({block: 'center'})")
-
-    def settle(self):
-        expect(self.root).to_have_attribute("data-busy", "false")
-
-    def press(self, name):
-        self.whole.get_by_role("button", name=name, exact=True).click()
-
-    def shows_step(self, step):
-        expect(self.root).to_have_attribute("data-step", str(step))
-
-    def pixels(self):
-        self.settle()
-        return self.canvas.evaluate("canvas => canvas.toDataURL()")
-
-    def spot(self, axes, x, y):
-        """Where a place in the data is on the page."""
-        sheet = f"{self.variable}.sheet"
-        across, up = self.notebook.value(
-            f"({sheet}[{axes!r}].transData.transform(({x}, {y})) / "
-            f"{sheet}.figure.bbox.size).tolist()"
-        )
-        box = self.canvas.bounding_box()
-        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
-
-    def hover(self, axes, x, y):
-        self.page.mouse.move(*self.spot(axes, x, y))
-        self.settle()
-
-    def click(self, axes, x, y, **options):
-        self.page.mouse.click(*self.spot(axes, x, y), **options)
-        self.settle()
-
-    def drag(self, axes, start, end, release=True):
-        start, end = self.spot(axes, *start), self.spot(axes, *end)
-        self.page.mouse.move(*start)
-        self.page.mouse.down()
-        self.page.mouse.move(*end, steps=6)
-        if release:
-            self.page.mouse.up()
-        self.settle()
-
-    def keys(self, *keys):
-        self.root.focus()
-        for key in keys:
-            self.page.keyboard.press(key)
-        self.settle()
-
-    def slider(self, label):
-        """The handle of an ipywidgets slider."""
-        return self.whole.get_by_role("slider", name=label, exact=True)
+    def view(self, index=0):
+        root = self.page.locator(".optics-teach").nth(index)
+        root.evaluate("element => element.scrollIntoView({block: 'center'})")
+        return View(root)

@@ -130,7 +130,9 @@ export class Frame {
     for (const [value, text] of this.ticks("y")) {
       const y = this.y(value);
       if (plot.grid || plot.y.endless) grid += `M${left} ${y}H${right}`;
-      if (y > 7) parts.push(svg("text", { x: left - 5, y, "text-anchor": "end" }, text));
+      const isOverHeads = plot.lists.length > 1 && y > bottom - 4;
+      if (y > 7 && !isOverHeads)
+        parts.push(svg("text", { x: left - 5, y, "text-anchor": "end" }, text));
     }
     plot.lists.forEach((list, k) => {
       parts.push(

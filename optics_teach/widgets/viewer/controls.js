@@ -122,7 +122,9 @@ function textBox(label, submit) {
     submit();
   };
   box.oninput = () => Object.assign(box, { isEdited: true });
-  box.onkeydown = (event) => event.key === "Enter" && !event.shiftKey && box.submit();
+  box.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.shiftKey) box.submit();
+  };
   return setAttributes(box, { "aria-label": label });
 }
 

@@ -47,7 +47,7 @@ export class Link {
       // The answer may be lost for good, as over a broken connection. Do not wait on it for ever.
       this.onLate(this.waiting.shift());
       this.sendFirst();
-    }, PATIENCE);
+    }, this.model.patience ?? PATIENCE); // a host that shows its own progress sets its own
     try {
       this.model.send(event.type === "hello" ? { ...event, serial: this.serial } : event);
     } catch {

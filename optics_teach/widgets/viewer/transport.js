@@ -14,6 +14,7 @@ export class Transport {
     };
     const nextStop = () => this.message.stops.find((stop) => stop > this.step) ?? this.message.last;
     this.play = html("button", "ot-play", { type: "button", onclick: () => this.toggle() }, "Play");
+    this.play.setAttribute("aria-label", "Play");
     this.buttons = {
       Home: iconButton(
         "First step",
@@ -94,7 +95,7 @@ export class Transport {
   toggle() {
     if (this.playing) return this.pause();
     if (this.step === this.message.last) this.go(0);
-    setText(this.play, "Pause");
+    setText(setAttributes(this.play, { "aria-pressed": true }), "Pause");
     let due = performance.now();
     const tick = (now) => {
       const stride = Math.ceil(this.speed.value / 60);
@@ -112,6 +113,6 @@ export class Transport {
   pause() {
     cancelAnimationFrame(this.playing);
     this.playing = null;
-    setText(this.play, "Play");
+    setText(setAttributes(this.play, { "aria-pressed": false }), "Play");
   }
 }

@@ -53,7 +53,14 @@ class Viewer {
       html("div", "ot-rest", {}, this.others, this.panels),
     );
     [this.hint, this.settings] = [html("span", "ot-hint"), html("span")];
-    const bar = html("div", "ot-bar", {}, this.transport.element, this.controls.element, fullScreen);
+    const bar = html(
+      "div",
+      "ot-bar",
+      {},
+      this.transport.element,
+      this.controls.element,
+      fullScreen,
+    );
     this.footer = html("div", "ot-footer", {}, this.hint, this.settings);
     const frame = html(
       "div",
@@ -71,6 +78,7 @@ class Viewer {
     );
     this.watch();
     this.link.open();
+    this.root.dataset.busy = this.link.waiting.length > 0;
   }
 
   watch() {
@@ -159,6 +167,11 @@ class Viewer {
     setText(this.settings, scene.settings);
     const layout = `--share:${scene.share};--caption:${scene.caption_lines}`;
     setAttributes(this.body.parentNode, { style: layout, "data-asks": scene.question > 0 });
+    // A lone plot, with nothing to read or press, is a figure and needs less room.
+    const [first] = scene.plots;
+    const isFigure = scene.plots.length === 1 && !scene.caption;
+    const isTall = first.aspect && first.y.high - first.y.low > (first.x.high - first.x.low) / 3;
+    this.root.dataset.figure = isFigure ? (isTall ? "tall" : first.aspect ? "strip" : "low") : "";
     this.controls.show(scene);
     while (this.panels.children.length > scene.panels.length) this.panels.lastChild.remove();
     scene.panels.forEach((panel, k) => {
