@@ -8,6 +8,7 @@ from ..data.datasets import nested
 from .answers import read_number
 from .checking import Exercise
 from .judges import a_choice
+from .pictures import walk_plot
 
 _run = optics(nested(), min_pts=10)
 
@@ -25,17 +26,18 @@ two_groups = Exercise(
     _two_groups,
     clue="The cut must pass over every bar of the wide valley, and under the wall before it.",
     answer=2,
-    why="Only the wall between the town and the cloud stands above that cut.",
+    why="After the first bar, only the wall between the town and the cloud is above that cut.",
     run=_run,
+    picture=lambda cut: walk_plot(_run, read_number(cut)),
 )
 
 result = Exercise(
     "Does OPTICS give 'clusters' or an 'ordering'?",
     a_choice(
         {
-            "ordering": None,
             "clusters": "You changed the clusters by dragging a line, and OPTICS did not run "
             "again. What stayed the same?",
+            "ordering": None,
         }
     ),
     clue="Which part of the picture never changed while you dragged the cut?",

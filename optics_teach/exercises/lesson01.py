@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..algorithms.dbscan import dbscan
-from ..algorithms.definitions import role
 from ..data.datasets import letters
 from .checking import Exercise
-from .judges import a_choice, a_number, some_points
+from .judges import a_choice, a_number, role_reason, some_points
+from .pictures import dbscan_plot
 
 _run = dbscan(letters(), eps=2.5, min_pts=4)
 _line = dbscan([0, 2, 3, 4, 7], eps=2, min_pts=4)
@@ -33,22 +33,23 @@ _six = dbscan(dict(zip("PQRSTU", (0, 1, 2, 4, 6, 9), strict=True)), eps=2, min_p
 borders = Exercise(
     "Which of the six points are border points?",
     some_points(
-        _six.points, np.flatnonzero(_six.roles == "border"), lambda row: role(_six, row, row).reason
+        _six.points, np.flatnonzero(_six.roles == "border"), lambda row: role_reason(_six, row)
     ),
     clue="Find the core points first: there is only one. Who else is within ε of it?",
     answer="P Q S",
     why="R is the only core point, and P, Q and S are within ε of it. T is near S, but S is "
     "not core.",
     run=_six,
+    picture=lambda _: dbscan_plot(_six),
 )
 
 connected = Exercise(
     "Are A and K density-connected?",
     a_choice(
         {
-            "no": None,
             "yes": "A is connected to G, and G to K. But one core point must reach both A and K, "
             "and its chain would have to go on from G. Is G core?",
+            "no": None,
         }
     ),
     clue="Every route from the left group to the right one passes through G. What is G's role?",

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..algorithms.dbscan import dbscan
-from ..algorithms.definitions import role
 from ..data.datasets import letters
 from .checking import Exercise
-from .judges import a_choice, a_number, some_points
+from .judges import a_choice, a_number, role_reason, some_points
+from .pictures import dbscan_plot
 
 _line = dbscan(dict(zip("ABCDEFG", (0, 1, 2, 3, 5, 7, 12), strict=True)), eps=2, min_pts=4)
 _three = dbscan(letters(), eps=2.5, min_pts=3)
@@ -14,7 +14,7 @@ _three = dbscan(letters(), eps=2.5, min_pts=3)
 by_hand = Exercise(
     "Which points end up in cluster 0?",
     some_points(
-        _line.points, np.flatnonzero(_line.labels == 0), lambda row: role(_line, row, row).reason
+        _line.points, np.flatnonzero(_line.labels == 0), lambda row: role_reason(_line, row)
     ),
     clue="A point that is called noise can be reclaimed, a point at exactly ε is a neighbour, and "
     "only a core point brings its neighbours in.",
@@ -22,6 +22,7 @@ by_hand = Exercise(
     why="B, C and D are core. A is reclaimed by B, and E is exactly ε from D. E is not core, so it "
     "does not bring in F.",
     run=_line,
+    picture=lambda _: dbscan_plot(_line),
 )
 
 bridge = Exercise(
@@ -35,15 +36,16 @@ bridge = Exercise(
     answer=1,
     why="G is now core, so it passes the cluster on from E to H, and the two become one.",
     run=_three,
+    picture=lambda _: dbscan_plot(_three),
 )
 
 order = Exercise(
     "If the rows are shuffled, which kind of point can move from one group to another?",
     a_choice(
         {
-            "border": None,
             "core": "Two core points within ε of each other share a cluster, whichever comes "
             "first.",
+            "border": None,
             "noise": "Noise has no core point within ε, and shuffling moves no point.",
         }
     ),

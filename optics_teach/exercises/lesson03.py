@@ -11,6 +11,7 @@ from ..data.datasets import rings
 from .answers import read_number
 from .checking import Exercise
 from .judges import a_choice, a_number
+from .pictures import dbscan_plot
 
 _line = optics([0, 0, 2, 2, 3, 7], min_pts=4)
 
@@ -21,7 +22,7 @@ k_distance = Exercise(
         {
             3: "Count the twin at distance 0 and both points at 2, and stop at the 3rd other "
             "point.",
-            7: "That skips zeros and repeated distances. Every point counts, twins too.",
+            7: "That fits skipping zeros and repeated distances. Every point counts, twins too.",
         },
         "Sort the distances to the other five points, and take the 3rd.",
     ),
@@ -47,16 +48,17 @@ two_rings = Exercise(
     _two_rings,
     clue="Read the height at which the steep part of the curve turns into the gentle slope.",
     answer=0.26,
-    why="At the elbow nearly every point is core, and the gap between the rings is still over ε.",
+    why="Most points are core at that ε, and no chain of them crosses the gap between the rings.",
+    picture=lambda eps: dbscan_plot(dbscan(rings(), read_number(eps), min_pts=8)),
 )
 
 score = Exercise(
     "Two settings have silhouettes of 0.9 and 0.7. Is the first the better clustering?",
     a_choice(
         {
-            "cannot tell": None,
             "yes": "It may have called most points noise, or cut one long cluster into round bits.",
             "no": "It may be. What else would you need to see?",
+            "cannot tell": None,
         }
     ),
     clue="Think of what won the grid search on the rings.",

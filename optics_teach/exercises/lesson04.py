@@ -5,11 +5,9 @@ from typing import Any
 from ..algorithms.optics import optics
 from ..algorithms.reachability import Reach
 from ..data.datasets import eight_points
-from .answers import matches, read_number
-from .checking import Exercise
-from .judges import Judge
-from .mistakes import core_fault
-from .problems import reach_fault
+from .answers import read_number
+from .checking import Exercise, Judge
+from .mistakes import core_fault, reach_fault
 
 _run = optics(eight_points(), eps=4, min_pts=4)
 
@@ -21,12 +19,7 @@ def _core_of_d(answer: Any) -> str | None:
 
 def _reachability(source: str, target: str) -> Judge:
     reach = Reach(_run.points, _run.density, *map(_run.points.row, (source, target)))
-
-    def judge(answer: Any) -> str | None:
-        given = read_number(answer)
-        return None if matches(given, reach.value) else reach_fault(reach, given)
-
-    return judge
+    return lambda answer: reach_fault(reach, read_number(answer))
 
 
 core = Exercise(

@@ -1,13 +1,15 @@
 """The exercises of lesson 5."""
 
+import ast
+from contextlib import suppress
 from typing import Any
 
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, ten_points
-from .answers import as_list, point_list, read_point
-from .checking import Exercise, Feedback
-from .judges import Judge
-from .orderings import check_order
+from .answers import as_list, read_point
+from .checking import RIGHT, Exercise, Feedback, Judge, Status
+from .orderings import WrittenWalk, check_order
+from .pictures import walk_plot
 
 _run = optics(ten_points(), eps=3, min_pts=2, count_self=False)
 _from_g = optics(eight_points(), eps=4, min_pts=4, prefer=["G"])
@@ -42,7 +44,7 @@ second_slip = Exercise(
             "(10, 10)": "Its nearest point is (6, 6), at 5.66. That is beyond ε, so it gets no "
             "offer."
         },
-        "That point is in the table's queue, or starts a group. Look at the last two points.",
+        "The table reaches that point, or rightly starts afresh there. Look at its last two.",
     ),
     clue="Measure from (5, 6) to each of the last two points, and compare with ε = 3.",
     answer="(3, 8)",
@@ -51,23 +53,38 @@ second_slip = Exercise(
 )
 
 
-def _walk_from_g(answer: Any) -> Feedback | str | None:
-    if not isinstance(answer, list | tuple) or len(answer) != 2:
-        return "Give both lists, as [ordering, reachability]."
-    ordering = point_list(_from_g.points, answer[0], "The ordering")
-    if not ordering or read_point(_from_g.points, ordering[0]) != _from_g.ordering[0]:
+class _TwoLists(Exercise):
+    boxes = {"ordering": "Ordering", "reachability": "Reachability"}
+
+    def spread(self, answer: Any) -> list[Any]:
+        """[ordering, reachability], as a list or as its text; or else the ordering alone."""
+        with suppress(ValueError, SyntaxError, TypeError):
+            answer = ast.literal_eval(answer.strip()) if isinstance(answer, str) else answer
+        items = as_list(answer)
+        is_pair = len(items) == 2 and str(items[1]).upper() not in list("ABCDEFGH")
+        return items if is_pair else [answer]
+
+
+def _walk_from_g(ordering: Any, reachability: Any) -> Feedback | str:
+    entries = WrittenWalk(_from_g, ordering).readable
+    if entries and entries[0].row != _from_g.ordering[0]:
         return "Any point is a legal start, but this exercise starts at G."
-    verdict = check_order(_from_g, ordering, as_list(answer[1], "reachability"))
-    return None if verdict.ok else verdict
+    verdict = check_order(_from_g, ordering, ... if reachability is None else reachability)
+    if not verdict.ok:
+        return verdict
+    if verdict.score < 1:
+        return Feedback(Status.SO_FAR, "Now give the reachability list.", verdict.score)
+    return RIGHT
 
 
-from_g = Exercise(
+from_g = _TwoLists(
     "What are the ordering and the reachability list, if the walk starts at G?",
     _walk_from_g,
     clue="G's core distance is 4, so C, E and H all enter with that key. Take any one of them, "
     "and let it make its offers before you take the next.",
     answer=["G C B A E F D H", "inf 4 2 2 2 2 3.16 4"],
-    why="H waits to the end with its key of 4, while the others fall. Ties allow other orders too.",
+    why="G offers C, E and H the same key of 4, so any of them may go second. The key of H never "
+    "falls, since G is its only neighbour.",
     run=_from_g,
-    parts=("Ordering", "Reachability"),
+    picture=lambda ordering, _: walk_plot(WrittenWalk(_from_g, ordering).run),
 )

@@ -2,13 +2,18 @@
 
 from typing import Any
 
+from ..algorithms.checks import whole_number
 from ..algorithms.formatting import count
 from ..algorithms.optics import optics
+from ..algorithms.tree import Tree
 from ..data.datasets import nested
+from .answers import read_number
 from .checking import Exercise
 from .judges import a_choice, a_number
+from .pictures import tree_plot
 
 _run = optics(nested(), min_pts=10)
+TOWN, CLOUD = (0, 279), (280, 399)  # their first and last positions in the plot
 
 steep = Exercise(
     "With ξ = 0.1, how high can the bar after a bar of 2 be, if the step down is to be steep?",
@@ -26,29 +31,37 @@ steep = Exercise(
 )
 
 
+def _tree(min_size: Any) -> Tree:
+    return _run.xi(0.1, whole_number(read_number(min_size), "min_size", least=2))
+
+
 def _town_and_cloud(answer: Any) -> str | None:
-    tree = _run.xi(0.1, answer)
-    if tree.leaves == [(0, 279), (280, 399)]:
+    leaves = _tree(answer).leaves
+    if leaves == [TOWN, CLOUD]:
         return None
-    way = "A knot still counts" if (280, 399) in tree.spans else "The cloud no longer counts"
-    return f"That leaves {count(len(tree.leaves), 'cluster')}. {way} as big enough."
+    found = f"That leaves {count(len(leaves), 'cluster')}."
+    if any(last - first < TOWN[1] for first, last in leaves if first < CLOUD[0]):
+        return f"{found} A valley inside the town still counts as big enough. Raise min_size."
+    return f"{found} The cloud no longer counts as big enough. Lower min_size."
 
 
 coarser = Exercise(
     "Which min_size makes the town and the cloud the only leaves?",
     _town_and_cloud,
-    clue="The printed tree gives the size of every valley. Rule out the knots, but not the cloud.",
+    clue="The printed tree gives the size of every valley. Rule out every valley inside the "
+    "town, but not the cloud.",
     answer=100,
     why="The knots' valleys are now too small to count, so the town has nothing inside it.",
     run=_run,
+    picture=lambda min_size: tree_plot(_tree(min_size)),
 )
 
 unlabelled = Exercise(
     "Are the points that tree.labels marks −1 outliers?",
     a_choice(
         {
-            "no": None,
             "yes": "Find them in the picture. Is there a bracket under their bars?",
+            "no": None,
         }
     ),
     clue="The labels come from the leaves alone, and the town is not a leaf.",

@@ -22,8 +22,8 @@ parameter = Exercise(
     "Which parameter of scikit-learn's OPTICS is the ε of this course?",
     a_choice(
         {
-            "max_eps": None,
             "eps": 'Its eps is the cut, and is ignored unless cluster_method="dbscan".',
+            "max_eps": None,
             "xi": "That is the steepness that a valley's wall must have.",
             "min_samples": "That is MinPts, counting the point itself.",
         }

@@ -16,6 +16,7 @@ from ..algorithms.formatting import agreeing, in_full, listing, nth_nearest, num
 from ..algorithms.optics import OpticsRun, OpticsState
 from ..algorithms.optics_walk import core_distance, tied
 from ..algorithms.parameters import core_distances
+from ..algorithms.reachability import Reach
 from .answers import matches, nearly
 
 OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
@@ -161,10 +162,14 @@ class Examiner:
 
     @cached_property
     def _other_cores(self) -> Floats:
-        if self.knows_cores:  # then the convention cannot be what is wrong with a key
-            return self.run.core_distance
-        cores = core_distances(self.run.points, other_needed(self.run))
-        return np.where(within(cores, self.run.eps), cores, inf)
+        # With its core distances right, the convention cannot be what is wrong with a key.
+        return self.run.core_distance if self.knows_cores else other_cores(self.run)
+
+
+def other_cores(run: OpticsRun) -> Floats:
+    """The core distances by the other MinPts convention."""
+    cores = core_distances(run.points, other_needed(run))
+    return np.where(within(cores, run.eps), cores, inf)
 
 
 def other_needed(run: OpticsRun) -> int:
@@ -175,18 +180,23 @@ def at_the_radius(run: OpticsRun, distance: float) -> bool:
     return run.eps < inf and bool(within(distance, run.eps) and within(run.eps, distance))
 
 
-def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
-    """Is this the core distance of p?"""
-    core, needed, name = float(run.core_distance[p]), run.density.needed, run.points.name(p)
-    if matches(given, core):
-        return None
-    near = run.neighbourhood(p)[1]
-    others = {
+def core_mistakes(run: OpticsRun, p: int, given: float) -> list[str]:
+    """The mistakes that would give this wrong core distance."""
+    core, needed, near = run.core_distance[p], run.density.needed, run.neighbourhood(p)[1]
+    values = {
         CONVENTION: core_distance(near, other_needed(run)),
         STRICT: inf if at_the_radius(run, core) else core,
         SKIPPED_REPEATS: core_distance(np.unique(near), needed),
         BEYOND_EPS: core_distance(run.points.space.distances_from(p), needed),
     }
+    return [mistake for mistake, value in values.items() if matches(given, value)]
+
+
+def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
+    """Is this the core distance of p?"""
+    core, needed, name = float(run.core_distance[p]), run.density.needed, run.points.name(p)
+    if matches(given, core):
+        return None
     right = f"{run.head_count(p)}, so it is not core, and its core distance is undefined (∞)."
     if core < inf:
         source = (
@@ -196,6 +206,22 @@ def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
         )
         right = f"It is {told_apart(core, given)[0]}: {source}."
     why = f"The core distance of {name} is not {in_full(given)}. MinPts is {run.min_pts}, "
-    mistakes = [mistake for mistake, value in others.items() if matches(given, value)]
+    mistakes = core_mistakes(run, p, given)
     rule = f"Sort the distances from {name} that are within ε, and count along them to MinPts."
     return Fault(f"{why}{run.density.convention}.", right, mistakes, nearly(given, core) or rule)
+
+
+def reach_fault(reach: Reach, given: float) -> str | None:
+    """Is this the reachability of one point from another?"""
+    if matches(given, reach.value):
+        return None
+    points, source = reach.run.points, reach.run.points.name(reach.source)
+    back = Reach(points, reach.run.density, reach.target, reach.source)
+    if reach.core == inf:
+        return f"Is {source} core? Only a core point gives anyone a reachability."
+    if matches(given, reach.distance):
+        return f"That is the plain distance. Compare it with the core distance of {source}."
+    if matches(given, back.value):
+        return f"That fits using the target's core distance. Use that of the source, {source}."
+    rule = f"Take the larger of the core distance of {source} and the distance between the two."
+    return nearly(given, reach.value) or rule

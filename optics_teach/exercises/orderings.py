@@ -1,22 +1,76 @@
-"""Checking a learner's OPTICS ordering. Every legal answer passes."""
+"""Checking and scoring a learner's OPTICS ordering. Every legal answer passes."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Set
+from dataclasses import replace
+from math import inf, nan
+from typing import Any, NamedTuple
 
+from ..algorithms.arrays import Floats
 from ..algorithms.formatting import count, number, row_of
-from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.neighbours import Neighbourhoods
+from ..algorithms.optics import OpticsRun, OpticsState, optics
+from ..algorithms.optics_walk import Seeds, update
 from ..algorithms.run import check_run
-from .answers import as_list, matches, point_list, read_number, read_point
-from .checking import NOT_ATTEMPTED, Feedback, is_blank
-from .mistakes import Examiner, core_fault
+from .answers import (
+    is_blank,
+    matches,
+    number_list,
+    point_list,
+    read_number,
+    read_point,
+    rows_for_names,
+)
+from .checking import Feedback, Status, are_slips, judged
+from .mistakes import BY_HAND, Examiner, core_fault, other_cores
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict(Feedback):
-    """`position` is that of the first wrong entry, from 0. `mistakes` are those that it fits."""
+class Entry(NamedTuple):
+    """One column of a learner's table. A value is None if left blank, and NaN if unreadable."""
 
-    position: int | None = None
-    mistakes: list[str] = field(default_factory=list)
+    row: int
+    bar: float | None
+    core: float | None
+
+
+class WrittenWalk:
+    """An answer as it was read. `unreadable` tells of the first entry that makes no sense, and
+    `run` is the walk that settles ties as the learner did, up to there."""
+
+    def __init__(self, run: OpticsRun, ordering: Any, bars: Any = None, cores: Any = None) -> None:
+        self.entries: list[Entry] = []
+        self.unreadable: Feedback | None = None
+        self.lists = {
+            name: [] if values is None or is_blank(values) else number_list(values)
+            for name, values in (("reachability", bars), ("core distance", cores))
+        }
+        positions: dict[int, int] = {}
+        for position, item in enumerate(point_list(run.points, ordering)):
+            try:
+                row = read_point(run.points, item)
+            except ValueError as error:
+                self._complain(position, str(error))
+                continue
+            if positions.setdefault(row, position) < position:
+                repeated = f"{run.points.name(row)} is also at position {positions[row]}."
+                self._complain(position, f"{repeated} Each point comes once.")
+                continue
+            bar, core = (self._value(values, position) for values in self.lists.values())
+            self.entries.append(Entry(row, bar, core))
+        self.readable = self.entries[: self.unreadable.position if self.unreadable else None]
+        self.run = preferring(run, [entry.row for entry in self.readable])
+
+    def _value(self, values: list[Any], position: int) -> float | None:
+        if position >= len(values) or is_blank(values[position]):
+            return None
+        try:
+            return read_number(values[position])
+        except ValueError as error:
+            self._complain(position, str(error))
+            return nan
+
+    def _complain(self, position: int, message: str) -> None:
+        complaint = Feedback(Status.WRONG, f"Position {position}: {message}", position=position)
+        self.unreadable = self.unreadable or complaint
 
 
 def preferring(run: OpticsRun, rows: list[int]) -> OpticsRun:
@@ -29,11 +83,12 @@ def preferring(run: OpticsRun, rows: list[int]) -> OpticsRun:
 
 def check_order(
     run: OpticsRun, ordering: Any, reachability_list: Any = None, core_distance_list: Any = None
-) -> Verdict:
+) -> Feedback:
     """Check an ordering, by rows or names, and the two lists that go with it if they are given.
 
     Any starting point and any way of breaking ties is right. Two decimals are enough, and
     undefined is `inf`, `None` or "∞". An unfinished answer is not `ok`, but has no `position`.
+    The `score` is out of the lists that are passed, blank ones included.
 
     >>> run = optics({"A": 0, "B": 5, "C": 1}, min_pts=2)
     >>> check_order(run, ["B", "C", "A"], [None, 4, 1]).ok
@@ -42,43 +97,25 @@ def check_order(
     1
     """
     check_run(run, OpticsRun, "optics")
-    if is_blank([ordering, reachability_list, core_distance_list]):
-        return Verdict(NOT_ATTEMPTED.heading, NOT_ATTEMPTED.message)
-    if any(isinstance(x, set | dict) for x in (ordering, reachability_list, core_distance_list)):
-        raise ValueError("Give lists in the order of the walk, not a set or a dict.")
-    entries = point_list(run.points, ordering, "ordering")
-    given = {"reachability_list": reachability_list, "core_distance_list": core_distance_list}
-    lists = {what: as_list(values, what) for what, values in given.items() if values is not None}
-    for what, values in lists.items():
-        if len(values) != len(entries):
-            sizes = f"{count(len(entries), 'point')}, but {what} has {count(len(values), 'value')}"
-            return Verdict("Not yet", f"The ordering has {sizes}. Give one value for each point.")
-    rows: dict[int, int] = {}  # the position of each
-    unreadable = None
-    for position, entry in enumerate(entries):
-        try:
-            row = read_point(run.points, entry)
-            if row in rows:
-                raise ValueError(
-                    f"{run.points.name(row)} is also at position {rows[row]}. Each point "
-                    "comes once."
-                )
-            for values in lists.values():
-                values[position] = read_number(values[position])
-        except ValueError as error:
-            unreadable = Verdict("Not yet", f"Position {position}: {error}", position)
-            break
-        rows[row] = position
-    wrong = _first_fault(preferring(run, list(rows)), list(rows), *map(lists.get, given))
-    return wrong or unreadable or _no_fault(run, len(rows), len(lists))
+    lists = (reachability_list, core_distance_list)
+    asked = [ordering, *(values for values in lists if values is not None)]
+
+    def judge(*_: Any) -> Feedback | str:
+        if any(isinstance(values, Set | Mapping) for values in asked):
+            return "Give lists in the order of the walk, not a set or a dict."
+        walk = WrittenWalk(run, ordering, *lists)
+        verdict = _first_fault(walk) or walk.unreadable or _no_fault(walk)
+        score = _marks(walk, verdict.position) / (len(asked) * len(run.points))
+        if not verdict.ok and (warning := rows_for_names(run.points, ordering)):
+            verdict = Feedback(Status.WRONG, warning)
+        return replace(verdict, score=float(score))
+
+    return judged(judge, *asked)
 
 
-def _first_fault(
-    run: OpticsRun, rows: list[int], reachabilities: list[float] | None, cores: list[float] | None
-) -> Verdict | None:
-    for position, p in enumerate(rows):
-        reach = reachabilities[position] if reachabilities else None
-        core = cores[position] if cores else None
+def _first_fault(walk: WrittenWalk) -> Feedback | None:
+    run = walk.run
+    for position, (p, reach, core) in enumerate(walk.readable):
         if (
             p == run.ordering[position]
             and (reach is None or matches(reach, run.reachability[p]))
@@ -86,7 +123,7 @@ def _first_fault(
         ):
             continue
         before = run.state(run.point_steps[position] - 1)
-        examiner = Examiner(before, knows_cores=cores is not None)
+        examiner = Examiner(before, knows_cores=core is not None)
         fault = (
             examiner.next_point(p, reach)
             or (None if reach is None else examiner.reachability(p, reach))
@@ -103,17 +140,88 @@ def _first_fault(
             fault.diagnosis,
             f"Checked with {run.density}.",
         ]
-        return Verdict("Not yet", "\n".join(filter(None, lines)), position, fault.mistakes)
+        message = "\n".join(filter(None, lines))
+        return Feedback(Status.WRONG, message, position=position, mistakes=fault.mistakes)
     return None
 
 
-def _no_fault(run: OpticsRun, given: int, lists: int) -> Verdict:
-    left = len(run.points) - given
+def _no_fault(walk: WrittenWalk) -> Feedback:
+    """The verdict when every entry is right, though there may be too few or too many."""
+    n, given = len(walk.run.points), len(walk.entries)
     if given == 0:
-        return Verdict(NOT_ATTEMPTED.heading, "The ordering is empty.")
-    if left:
-        return Verdict(
-            "Right so far", f"Keep going: the ordering needs {count(left, 'more point')}."
-        )
-    values = ", and its values are right" if lists else ""
-    return Verdict("Right", f"This is a legal ordering for {run.density}{values}.")
+        return Feedback(Status.BLANK, "Give the ordering first. The other lists follow it.")
+    written = {
+        name: sum(not is_blank(value) for value in values)
+        for name, values in walk.lists.items()
+        if values
+    }
+    for name, size in written.items():
+        if size > n:
+            return Feedback(Status.WRONG, f"The {name} list has {size} values, for {n} points.")
+    if given < n:
+        needs = count(n - given, "more point")
+        return Feedback(Status.SO_FAR, f"Keep going: the ordering needs {needs}.")
+    for name, size in written.items():
+        if size < n:
+            needs = count(n - size, "more value")
+            return Feedback(Status.SO_FAR, f"Keep going: the {name} list needs {needs}.")
+    values = ", and its values are right" if written else ""
+    return Feedback(Status.RIGHT, f"This is a legal ordering for {walk.run.density}{values}.")
+
+
+def _marks(walk: WrittenWalk, first_fault: int | None) -> int:
+    """A mark for each point and each value that is right, or follows rightly from a slip."""
+    run, sound = walk.run, walk.entries[:first_fault]
+    marks = sum(value is not None for entry in sound for value in entry)
+    if first_fault is None:  # a value too many shifts nothing, but is not free
+        surplus = sum(len(values) > len(run.points) for values in walk.lists.values())
+        return max(marks - surplus, 0)
+    rest, before = walk.entries[first_fault:], run.state(run.point_steps[first_fault] - 1)
+    cores = {p: core for p, _, core in rest if core is not None}
+    slips = {p: core for p, core in cores.items() if not matches(core, run.core_distance[p])}
+    beliefs = [run.core_distance]
+    if slips and are_slips(len(slips), len(run.points)):
+        beliefs.append(run.core_distance.copy())
+        beliefs[-1][list(slips)] = list(slips.values())
+    elif slips:  # keeping to the other convention is one mistake, however many values it spoils
+        others = other_cores(run)
+        if all(matches(core, others[p]) for p, core in cores.items()):
+            beliefs.append(others)
+    followed = max(_replay(before, rest, believed) for believed in beliefs)
+    return marks + len(cores) - len(slips) + followed
+
+
+def _replay(before: OpticsState, entries: list[Entry], cores: Floats) -> int:
+    """Take the points in the learner's order, and mark each point and bar by the queue as it then
+    stands. So after a wrong turn, the rest of the walk can still be right."""
+    run = before.run
+    seeds, neighbourhood = Seeds(len(run.points)), Neighbourhoods(run.points.space, run.eps)
+    seeds.key[before.ordering] = -inf
+    seeds.set_keys(before.queue, before.keys[before.queue], -1)
+    written = {p: bar for p, bar, _ in entries if bar is not None}
+    # A point that is left out altogether has lost its marks already.
+    left_out = set(range(len(run.points))) - {*before.ordering, *(entry.row for entry in entries)}
+    overlooked = left_out if are_slips(len(left_out), len(run.points)) else set()
+    right_bars = in_turn = explained = 0
+    for p, bar, _ in entries:
+        key = seeds.take(p)
+        is_right = bar is not None and (matches(bar, key) or matches(bar, run.reachability[p]))
+        right_bars += is_right
+        waiting = [q for q in seeds.first(BY_HAND).tolist() if q not in overlooked]
+        rivals = [q for q in waiting if seeds.key[q] * (1 + 1e-11) < key]
+        if not rivals:
+            in_turn += 1
+        elif bar is not None and all(_waits(bar, seeds.key[q], written.get(q)) for q in rivals):
+            explained += 1  # by a wrong key, which costs a mark in the other list
+        else:
+            overlooked.add(rivals[0])  # and it is not charged again while it waits
+        if cores[p] < inf:
+            update(seeds, p, cores[p], *neighbourhood(p))
+    few_wrong_bars = are_slips(len(written) - right_bars, len(run.points))
+    return right_bars + in_turn + (explained if few_wrong_bars else 0)
+
+
+def _waits(bar: float, key: float, own_bar: float | None) -> bool:
+    """Whether, by the learner's own numbers, a seed with this key would not go before this bar."""
+    believed = max(key, own_bar or 0)
+    return bar <= believed or matches(bar, believed)

@@ -1,19 +1,21 @@
 """Endless practice: generated problems, and one's own homework."""
 
 from collections.abc import Callable
-from itertools import pairwise, permutations
-from math import inf
 from typing import Any
 
 import numpy as np
 
-from ..algorithms.checks import check_size, whole_number
-from ..algorithms.dbscan import DbscanRun, dbscan
-from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.checks import check_size, one_of, true_or_false, whole_number
+from ..algorithms.cut import checked_cut
+from ..algorithms.dbscan import DbscanRun
+from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points
 from ..algorithms.run import check_run
-from . import mistakes
-from .problems import CutProblem, DbscanProblem, DistancesProblem, Problem, WalkProblem
+from .dbscan_problems import DbscanProblem, ElbowProblem, RelationsProblem
+from .match_problems import MatchPointsProblem, MatchSettingsProblem
+from .optics_problems import CutProblem, DistancesProblem, WalkProblem
+from .problems import MOST_POINTS, Draw, Problem
+from .valley_problems import LastingProblem, XiProblem
 
 # By level: how many points, the metric, the choices of ε, and MinPts counting the point itself.
 LEVELS = {
@@ -21,108 +23,68 @@ LEVELS = {
     2: (9, "manhattan", (3, 4), 4),
     3: (11, "euclidean", (3,), 4),
 }
-WRONG_RULES = (
-    mistakes.NO_MAX,
-    mistakes.TARGETS_CORE,
-    mistakes.NEVER_LOWERED,
-    mistakes.OVERWRITTEN,
-    mistakes.FIFO,
-)
-HOMEWORK_POINTS = 100
+# Where a kind has two forms, seeds take them in turn. A kind's place here is part of its random
+# seed, so a new kind goes last.
+KINDS: dict[str, list[Callable[[Draw], Problem | None]]] = {
+    "dbscan": [DbscanProblem.generate],
+    "distances": [DistancesProblem.generate],
+    "walk": [WalkProblem.generate],
+    "cut": [CutProblem.generate],
+    "relations": [RelationsProblem.generate],
+    "match": [MatchPointsProblem.generate, MatchSettingsProblem.generate],
+    "elbow": [ElbowProblem.generate],
+    "valleys": [XiProblem.generate, LastingProblem.generate],
+}
 
 
-def problem(kind: str = "walk", level: int = 1, seed: int = 0) -> Any:
+def problem(
+    kind: str = "walk", level: int = 1, seed: int = 0, *, count_self: bool | None = None
+) -> Any:
     """A problem with `.check(...)`, `.hint()`, `.solution()` and `.run`. The same seed gives the
-    same problem. `kind` is "dbscan", "distances", "walk" or "cut", and `level` is 1, 2 or 3.
+    same problem. `kind` is "dbscan", "distances", "walk", "cut", "relations", "match", "elbow" or
+    "valleys", and `level` is 1, 2 or 3. `count_self` fixes the MinPts convention.
 
     >>> walk = problem("walk", level=1, seed=5)
     >>> walk.check(walk.run.ordering).ok
     True
     """
-    if kind not in list(KINDS):
-        raise ValueError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {kind!r}.")
+    forms = KINDS[one_of(kind, "kind", list(KINDS))]
     if level not in list(LEVELS):
         raise ValueError(f"level must be 1, 2 or 3, not {level!r}.")
+    level, seed = int(level), whole_number(seed, "seed", least=0)
     size, metric, radii, needed = LEVELS[level]
-    seed = whole_number(seed, "seed", least=0)
-    words = [list(KINDS).index(kind), int(level), *map(int, str(seed))]
+    words = [list(KINDS).index(kind), level, *map(int, str(seed))]
     random = np.random.RandomState(words)  # the one generator whose stream numpy promises to keep
-    count_self = level == 1 or bool(random.randint(2))
+    title = f"Practice: {kind}, level {level}, seed {seed}"
+    counts_itself = level == 1 or bool(random.randint(2))  # always drawn, so the points stay put
+    if count_self is not None:
+        counts_itself = true_or_false(count_self, "count_self")
+        title += f", count_self={counts_itself}"
+    min_pts = needed - (not counts_itself)
     while True:  # until the points make a problem that is worth doing
         centres = random.randint(2, 8, (2, 2))
         places = centres[random.randint(2, size=size)] + random.randint(-2, 3, (size, 2))
         if len(np.unique(places, axis=0)) == size:
             points = Points(places, names="ABCDEFGHIJK"[:size], metric=metric)
-            settings = {"eps": random.choice(radii), "min_pts": needed - (not count_self)}
-            title = f"Practice: {kind}, level {level:.0f}, seed {seed}"
-            if found := KINDS[kind](points, settings | {"count_self": count_self}, title):
+            draw = Draw(
+                points, float(random.choice(radii)), min_pts, counts_itself, level, random, title
+            )
+            if found := forms[seed % len(forms)](draw):
                 return found
 
 
-def _dbscan(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
-    """Two clusters, and all three roles."""
-    run = dbscan(points, **settings)
-    return DbscanProblem(run, title) if run.labels.max() == 1 and len(set(run.roles)) == 3 else None
+def homework(run: OpticsRun | DbscanRun, cut: float | None = None) -> Any:
+    """One's own exercise as a problem, with the same check, hint and worked solution. With `cut`,
+    a walk also asks for the clusters at that height.
 
-
-def _distances(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
-    """Each side of the max wins once, one pair is not symmetric, and one source is not core."""
-    run = optics(points, **settings)
-    core, distances = run.core_distance, points.space.distances(np.arange(len(run.points)))
-    for p, q in permutations(range(len(points)), 2):
-        if (
-            distances[p, q] < core[p] < run.eps
-            and distances[p, q] <= core[q] != core[p]
-            and core[q] < inf
-        ):
-            near = distances[p] <= run.eps
-            far = np.flatnonzero(near & (distances[p] > core[p])).tolist()
-            outsiders = np.flatnonzero(near & (core == inf)).tolist()
-            if far and outsiders:
-                return DistancesProblem(run, title, p, q, outsiders[0], far[0])
-    return None
-
-
-def _walk(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
-    """A fresh start after the first, and no common wrong rule gets by on luck."""
-    run = optics(points, **settings)
-    if not 2 <= np.sum(run.predecessor < 0) <= 3 or run.core_distance[0] == inf:
-        return None
-    missed = set(WRONG_RULES)
-    for before, state in pairwise(run.steps()):
-        if state.phase == "pop":
-            missed -= mistakes.Examiner(before, knows_cores=True).exposed()
-    return None if missed else WalkProblem(run, title)
-
-
-def _cut(points: Points, settings: dict[str, Any], title: str) -> Problem | None:
-    """Two clusters, some noise, and a bar above the cut that opens a cluster."""
-    run = optics(points, inf, settings["min_pts"], count_self=settings["count_self"])
-    cut = float(settings["eps"])
-    labels = run.cut(cut)
-    opens = (run.reachability > cut) & (run.reachability < inf) & (labels >= 0)
-    sizes = np.bincount(labels + 1)
-    return (
-        CutProblem(run, title, cut)
-        if opens.any() and sizes[0] and len(sizes) > 2 and sizes[1:].min() > 1
-        else None
-    )
-
-
-KINDS: dict[str, Callable[[Points, dict[str, Any], str], Problem | None]] = {
-    "dbscan": _dbscan,
-    "distances": _distances,
-    "walk": _walk,
-    "cut": _cut,
-}
-
-
-def homework(run: OpticsRun | DbscanRun) -> Any:
-    """One's own exercise as a problem, with the same check, hint and worked solution.
-
-    >>> homework(optics({"A": 0, "B": 5, "C": 1}, min_pts=2)).check("A C B").ok
+    >>> import optics_teach as ot
+    >>> homework(ot.optics({"A": 0, "B": 5, "C": 1}, min_pts=2)).check("A C B").ok
     True
     """
     check_run(run, (OpticsRun, DbscanRun), "optics(...) or dbscan")
-    check_size(len(run.points), HOMEWORK_POINTS, "A worked solution")
-    return (WalkProblem if isinstance(run, OpticsRun) else DbscanProblem)(run, "Your homework")
+    check_size(len(run.points), MOST_POINTS, "A worked solution")
+    if isinstance(run, OpticsRun):
+        return WalkProblem(run, "Your homework", None if cut is None else checked_cut(run.eps, cut))
+    if cut is not None:
+        raise ValueError("cut= needs the result of optics(...).")
+    return DbscanProblem(run, "Your homework")

@@ -9,13 +9,13 @@ import numpy as np
 from ..algorithms.formatting import number
 from ..algorithms.optics import OpticsRun
 from .answers import read_number, read_point
-from .checking import Feedback
+from .checking import Feedback, Status
 from .mistakes import Examiner, Fault, core_fault
 from .orderings import preferring
 
 KEYS = 6  # the most keys that are asked for in one step
 KINDS = {"next": "Next point", "core": "Core distance", "key": "New key"}
-BEFORE = {"Right": "✓ Right.", "Not yet": "✗ Not yet.", "Shown": "The last answer:"}
+BEFORE = {Status.RIGHT: "✓ Right.", Status.WRONG: "✗ Not yet.", Status.SHOWN: "The last answer:"}
 _SERIALS = count(1)
 
 
@@ -78,7 +78,7 @@ class Quiz:
     @property
     def message(self) -> str:
         return self.question + (
-            f"\n{BEFORE[self.feedback.heading]} {self.feedback.message}" if self.feedback else ""
+            f"\n{BEFORE[self.feedback.status]} {self.feedback.message}" if self.feedback else ""
         )
 
     @property
@@ -98,26 +98,26 @@ class Quiz:
     def answer(self, given: object) -> Feedback:
         """Judge an answer. A wrong one gets its explanation, and another try."""
         if self.asking is None:
-            return Feedback("Finished", self.score)
+            return Feedback(Status.FINISHED, self.score)
         try:
             if isinstance(given, str) and not given.strip():
                 raise ValueError("Type an answer in the box first.")
             fault = self._judge(given)
         except ValueError as error:  # a slip of the keyboard costs nothing
-            self.feedback = Feedback("Not yet", str(error))
+            self.feedback = Feedback(Status.WRONG, str(error))
             return self.feedback
         if not fault:
-            return self._move_on("Right")
+            return self._move_on(Status.RIGHT)
         if str(given) not in self._wrong_answers:
             self.mistakes.update(fault.mistakes)
         self._wrong_answers.add(str(given))
-        self.feedback = Feedback("Not yet", fault.nudge)
+        self.feedback = Feedback(Status.WRONG, fault.nudge)
         return self.feedback
 
     def reveal(self) -> Feedback:
         if self.asking is None:
-            return Feedback("Finished", self.score)
-        return self._move_on("Shown")
+            return Feedback(Status.FINISHED, self.score)
+        return self._move_on(Status.SHOWN)
 
     def _judge(self, given: object) -> Fault | None:
         if self.asking == "key":
@@ -137,14 +137,14 @@ class Quiz:
             self._coming = self.run.state(self.step + 1)
         return fault
 
-    def _move_on(self, heading: str) -> Feedback:
+    def _move_on(self, status: Status) -> Feedback:
         assert self.asking
         question = (self.asking, self._coming.taken, self.subject)
         if question not in self._scored:
             self._scored.add(question)
             self.asked[self.asking] += 1
-            self.right_first_time[self.asking] += heading == "Right" and not self._wrong_answers
-        self.feedback = Feedback(heading, self._explanation())
+            self.right_first_time[self.asking] += status is Status.RIGHT and not self._wrong_answers
+        self.feedback = Feedback(status, self._explanation(), float(status is Status.RIGHT))
         if self.subject is not None:
             self.keys[self.subject] = self._coming.keys[self.subject]
         self._keys_left = self._keys_left[1:]

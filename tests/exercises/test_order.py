@@ -91,8 +91,14 @@ def test_the_circulating_table():
         ([["A", "B", "A"]], 2, "also at position 0"),
         ([["A", "Z"]], 1, "no point 'Z'"),
         ([[0, 8]], 1, "no point 8"),
-        ([["A", "B"], [inf]], None, "2 points, but reachability_list has 1"),
-        ([["A", "B"], [inf, "three"]], 1, "not a number"),
+        ([["A", "B"], [inf]], None, "Right so far"),
+        ([["A", "B", ...], [inf, ..., ...], ...], None, "6 more points"),
+        (["A B ...", "inf 9"], 1, "not 9"),
+        (["A B C E F D G H", "inf 3.16"], None, "reachability list needs 6 more"),
+        (["A B C E F D G H", "inf 3.16 2 2 2 3.16 3.16 4 4"], None, "9 values, for 8 points"),
+        ([..., "inf 3.16"], None, "ordering first"),
+        ([{0, 1}], None, "not a set"),
+        ([["A", "B"], [inf, "many"]], 1, "not a number"),
     ],
 )
 def test_unfinished_and_unreadable_answers(answer, position, text):
@@ -149,5 +155,16 @@ def test_natural_ways_to_type_an_answer():
     assert ot.check_order(run, "0 1 2 3 4 5 6 7 9 8", "inf; 1; 1; 1; inf; 1; 1; 1; 2,83; inf").ok
     assert ot.check_order(run, np.asarray(run.points)[run.ordering]).ok
     assert ot.check_order(ot.optics({"New York": 0, "Rome": 1}, min_pts=2), "Rome, New York").ok
-    with pytest.raises(ValueError, match="not a set"):
-        ot.check_order(run, {0, 1})
+
+
+def test_integers_that_look_like_names_are_said_to_be_rows():
+    run = ot.optics(ot.Points([0, 1, 3, 9], names="1234"), min_pts=2)
+    verdict = ot.check_order(run, [1, 2, 3, 4])
+    assert "Integers are rows" in verdict.message and '"1 2 3 4"' in verdict.message
+    assert (verdict.ok, verdict.mistakes) == (False, [])
+    assert ot.check_order(run, "1 2 3 4").ok and ot.check_order(run, [0, 1, 2, 3]).ok
+    assert "no point '0'" in ot.check_order(run, "0 1 2 3").message
+    assert "not the smallest" in ot.check_order(run, [0, 2, 1, 3]).message
+    roles = ot.homework(ot.dbscan(run.points, 1, 2))
+    assert "Integers are rows" in roles.check([1, 2], [], [[1, 2]]).message
+    assert roles.check("1 2", "none", "1 2").ok and roles.check([0, 1], [], [[0, 1]]).ok

@@ -36,7 +36,7 @@ def test_a_wrong_answer_is_explained_without_giving_the_right_one():
     assert mistakes.NEVER_LOWERED in feedback.message
     assert mistakes.NEVER_LOWERED in ot.check_order(eight(), "ABC", [inf, 3.16, 3.16]).message
     assert "2" not in feedback.message and "key of C" in quiz.question
-    assert quiz.answer("two").heading == "Not yet" and quiz.mistakes[mistakes.NEVER_LOWERED] == 1
+    assert quiz.answer("many").heading == "Not yet" and quiz.mistakes[mistakes.NEVER_LOWERED] == 1
     assert quiz.answer("2").ok
     assert (
         quiz.reveal().message == "D is offered max(2, 3.61) = 3.61, which does not beat its 3.16."

@@ -1,0 +1,314 @@
+"""Problems on OPTICS: the two distances, a whole walk, and a cut."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, permutations
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.cut import cut as cut_labels
+from ..algorithms.formatting import number, setting
+from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.reachability import Reach
+from ..algorithms.run import Ordering
+from ..drawing.scene import Plot
+from . import mistakes
+from .answers import is_blank, labelled, matches, number_list, read_number, rows_for_names
+from .checking import Feedback, Judge, Status, combined, follow_through, judged
+from .judges import cut_reason, some_clusters
+from .mistakes import core_fault, reach_fault
+from .orderings import WrittenWalk, check_order
+from .pictures import walk_plot
+from .problems import LETTER, Draw, Problem, Rows, aligned, sideways
+
+WRONG_RULES = (
+    mistakes.NO_MAX,
+    mistakes.TARGETS_CORE,
+    mistakes.NEVER_LOWERED,
+    mistakes.OVERWRITTEN,
+    mistakes.FIFO,
+)
+
+
+class DistancesProblem(Problem):
+    """The core distances of two points, and reachabilities between (source, target) pairs."""
+
+    run: OpticsRun
+    form = 'check(2, 2.83, 3, "undefined", 2, 3)'
+    clue = (
+        "Sort the distances from the source, and count along them to MinPts by the stated "
+        "convention. A reachability is the larger of the source's core distance and the distance."
+    )
+    why = "All six values are right."
+
+    @staticmethod
+    def generate(draw: Draw) -> Problem | None:
+        """Each side of the max wins once, one pair is not symmetric, and one source is not core."""
+        run = draw.run(optics)
+        core, distances = run.core_distance, run.points.space.distances(np.arange(len(run.points)))
+        for p, q in permutations(range(len(run.points)), 2):
+            if (
+                distances[p, q] < core[p] < run.eps
+                and distances[p, q] <= core[q] != core[p]
+                and core[q] < inf
+            ):
+                near = distances[p] <= run.eps
+                far = np.flatnonzero(near & (distances[p] > core[p])).tolist()
+                outsiders = np.flatnonzero(near & (core == inf)).tolist()
+                if far and outsiders:
+                    return DistancesProblem(run, draw.title, p, q, outsiders[0], far[0])
+        return None
+
+    def __init__(self, run: OpticsRun, title: str, p: int, q: int, outsider: int, far: int) -> None:
+        super().__init__(run, title)
+        self.cores = sorted([p, q])
+        pairs = sorted([(p, q), (q, p), (p, far), (outsider, p)])  # so no answer has a usual place
+        self.reaches = [Reach(run.points, run.density, *pair) for pair in pairs]
+        asked = [f"the core distance of {self.name(p)}" for p in self.cores]
+        asked += [f"the reachability of {self.name(q)} from {self.name(p)}" for p, q in pairs]
+        self.boxes = {k: f"({k}) {text}" for k, text in zip("abcdef", asked, strict=True)}
+
+    def task(self) -> str:
+        return f"Find {'; '.join(self.parts)}. A value may be undefined."
+
+    @property
+    def answer(self) -> list[str]:
+        values = [*self.run.core_distance[self.cores], *(reach.value for reach in self.reaches)]
+        return list(map(number, values))
+
+    def check(self, *answers: Any, **named: Any) -> Feedback:
+        """The six values may also come as one list, which is called `values`."""
+        if "values" in named:
+            answers = (named.pop("values"), *answers)
+        return super().check(*answers, **named)
+
+    def spread(self, answer: Any) -> list[Any]:
+        return labelled(answer, list(self.boxes), LETTER) or number_list(answer)
+
+    def judge(self, *answers: Any) -> Feedback:
+        cores = dict(zip(self.cores, answers, strict=False))
+        verdicts = [judged(partial(self._core, p), answer) for p, answer in cores.items()]
+        for reach, answer in zip(self.reaches, answers[2:], strict=True):
+            verdict = judged(partial(self._reach, reach), answer)
+            if reach.source in cores:
+                credit = judged(partial(self._reach_after, reach), cores[reach.source], answer)
+                verdict = follow_through(verdict, credit)
+            verdicts.append(verdict)
+        return combined([f"({letter})" for letter in self.boxes], verdicts)
+
+    def _core(self, p: int, answer: Any) -> str | None:
+        fault = core_fault(self.run, p, read_number(answer))
+        return fault.nudge if fault else None
+
+    def _reach(self, reach: Reach, answer: Any) -> str | None:
+        return reach_fault(reach, read_number(answer))
+
+    def _reach_after(self, reach: Reach, core: Any, answer: Any) -> Feedback:
+        """The credit for a reachability, given the learner's core distance, if that is within ε or
+        is what a known mistake gives."""
+        own = read_number(core)
+        is_slip = mistakes.core_mistakes(self.run, reach.source, own) or own <= self.run.eps
+        follows = bool(is_slip) and matches(read_number(answer), max(own, reach.distance))
+        return Feedback(Status.WRONG, score=float(follows))
+
+    def working(self) -> list[str]:
+        lines = []
+        for letter, p in zip("ab", self.cores, strict=True):
+            reach = Reach(self.run.points, self.run.density, p, p)
+            near = [f"{self.name(q)} {number(reach.distances[q])}" for q in reach.nearest[:6]]
+            lines.append(
+                f"({letter}) The distances from {self.name(reach.source)} start {', '.join(near)}. "
+                f"{reach.core_reason} That is its core distance."
+            )
+        return lines + [f"({k}) {r.message}" for k, r in zip("cdef", self.reaches, strict=True)]
+
+
+def cut_judge(run: Ordering, cut: float) -> Judge:
+    labels, order = cut_labels(run, cut), run.ordering.tolist()
+    return some_clusters(run.points, labels, order, lambda row, _: cut_reason(run, cut, row))
+
+
+class WrittenPlot(Ordering):
+    """A learner's whole walk, right or wrong, as something to cut. Blanks are filled in rightly."""
+
+    def __init__(self, walk: WrittenWalk) -> None:
+        run = walk.run
+        super().__init__(run.points, run.density)
+        self.reachability, self.core_distance = run.reachability.copy(), run.core_distance.copy()
+        for row, bar, core in walk.entries:
+            self.reachability[row] = self.reachability[row] if bar is None else bar
+            self.core_distance[row] = self.core_distance[row] if core is None else core
+        self.ordering = np.array([entry.row for entry in walk.entries])
+        self.position = np.argsort(self.ordering)
+        self.reachability_list = self.reachability[self.ordering]
+        self.core_distance_list = self.core_distance[self.ordering]
+
+
+class WalkProblem(Problem):
+    """Any legal order passes, whether or not it follows the tie rule."""
+
+    run: OpticsRun
+    clue = (
+        "Keep the seed queue in a column beside your table. After each core point, offer "
+        "max(its core distance, distance) to its unprocessed neighbours, and keep the smaller key."
+    )
+
+    @staticmethod
+    def generate(draw: Draw) -> Problem | None:
+        """A fresh start after the first, and no common wrong rule gets by on luck."""
+        run = draw.run(optics)
+        if not 2 <= np.sum(run.predecessor < 0) <= 3 or run.core_distance[0] == inf:
+            return None
+        missed = set(WRONG_RULES)
+        for before, state in pairwise(run.steps()):
+            if state.phase == "pop":
+                missed -= mistakes.Examiner(before, knows_cores=True).exposed()
+        return None if missed else WalkProblem(run, draw.title)
+
+    def __init__(self, run: OpticsRun, title: str, cut: float | None = None) -> None:
+        super().__init__(run, title)
+        self.cut = cut
+        self.boxes = {
+            "ordering": "Ordering",
+            "reachability": "Reachability",
+            "core_distance": "Core distance",
+        }
+        form = 'ordering="P R Q", reachability="inf 2 2.83", core_distance="2 2 inf"'
+        if cut is not None:
+            self.boxes["clusters"] = "Clusters"
+            form += ', clusters="P R; Q"'
+        self.form = f"check({form})"
+
+    def task(self) -> str:
+        walk = (
+            "Run OPTICS. Give the ordering, and each point's reachability and core distance. "
+            f"Settle ties and fresh starts {self.tie_rule()}."
+        )
+        return walk if self.cut is None else f"{walk}\n{_cut_task(self.cut)}"
+
+    @property
+    def answer(self) -> list[str]:
+        run = self.run
+        lists = [", ".join(map(self.name, run.ordering))]
+        lists += [" ".join(map(number, x)) for x in (run.reachability_list, run.core_distance_list)]
+        return lists if self.cut is None else [*lists, " ".join(self.clusters(run.cut(self.cut)))]
+
+    def judge(self, *answers: Any) -> Feedback:
+        lists = [... if answer is None else answer for answer in answers[:3]]
+        verdict = check_order(self.run, *lists)
+        if self.cut is None:
+            if verdict.ok and verdict.score < 1:
+                rest = [part for part, x in zip(self.parts, lists, strict=True) if is_blank(x)]
+                more = f" Not given: {' and '.join(rest).lower()}." if rest else ""
+                return replace(verdict, message=verdict.message + more)
+            return verdict
+        # Another legal order can give a border point to another cluster, so cut the learner's.
+        walk, clusters = WrittenWalk(self.run, *lists), answers[3]
+        cutting = judged(cut_judge(walk.run, self.cut), clusters)
+        if len(walk.entries) == len(self.run.points) and verdict.score >= 0.75:
+            own = judged(cut_judge(WrittenPlot(walk), self.cut), clusters)
+            cutting = follow_through(cutting, own)
+        if not cutting.ok and (warning := rows_for_names(self.run.points, clusters)):
+            cutting = Feedback(Status.WRONG, warning, cutting.score)
+        both = combined(["The walk", "The cut"], [verdict, cutting])
+        both = (
+            replace(both, message=f"{verdict.message} The cut is right too.") if both.ok else both
+        )
+        return replace(both, score=(3 * verdict.score + cutting.score) / 4)
+
+    def working(self) -> list[str]:
+        run, offers = self.run, []
+        rows = [["point", "reachability", "offered by", "core distance", "queue after"]]
+        for p, next_step in zip(run.ordering.tolist(), run.point_steps[1:], strict=True):
+            state, core = run.state(next_step - 1), number(run.core_distance[p])
+            source = self.name(run.predecessor[p]) if run.predecessor[p] >= 0 else ""
+            queue = ", ".join(f"{self.name(q)}: {number(key)}" for q, key in state.seeds)
+            rows.append([self.name(p), number(run.reachability[p]), source, core, queue or "empty"])
+            made = [
+                f"{self.name(o.row)} "
+                f"max({core},\xa0{number(o.distance)})\xa0=\xa0{number(o.offer)}, {o.outcome}"
+                for o in state.offers
+            ]
+            if made:
+                offers.append(f"{self.name(p)} offers: {'; '.join(made)}.")
+        lines = [*aligned(rows), *offers]
+        return lines if self.cut is None else lines + _cut_working(self, self.cut)
+
+    def picture(self, *answers: Any) -> list[Plot]:
+        return [walk_plot(WrittenWalk(self.run, answers[0]).run, self.cut)]
+
+    def blank_tables(self) -> list[Rows]:
+        heads = ["point", "reachability", "core distance", "the seed queue after its offers"]
+        walk = [heads, *[[""] * 4] * len(self.run.points)]
+        return [walk] if self.cut is None else [walk, [["clusters", ""], ["noise", ""]]]
+
+
+class CutProblem(Problem):
+    run: OpticsRun
+    boxes = {"clusters": "Your answer"}
+    form = 'check(clusters="P Q S; R T")'
+    clue = (
+        "Go from left to right. A bar on or under the cut joins the current cluster. For a bar "
+        "above it, look at that point's core distance: on or under the cut, it opens a new cluster."
+    )
+
+    @staticmethod
+    def generate(draw: Draw) -> Problem | None:
+        """Two clusters, some noise, and a bar above the cut that opens a cluster."""
+        run, cut = draw._replace(eps=inf).run(optics), draw.eps
+        labels = run.cut(cut)
+        opens = (run.reachability > cut) & (run.reachability < inf) & (labels >= 0)
+        sizes = np.bincount(labels + 1)
+        worth_doing = opens.any() and sizes[0] and len(sizes) > 2 and sizes[1:].min() > 1
+        return CutProblem(run, draw.title, cut) if worth_doing else None
+
+    def __init__(self, run: OpticsRun, title: str, cut: float) -> None:
+        super().__init__(run, title)
+        self.cut, self.labels = cut, run.cut(cut)
+        self.why = " ".join(self.clusters(self.labels))
+
+    def given(self) -> str:
+        run = self.run
+        columns = [
+            [self.name(p), number(run.reachability[p]), number(run.core_distance[p])]
+            for p in run.ordering
+        ]
+        table = sideways(["ordering", "reachability", "core distance"], columns)
+        return "\n".join(
+            [f"OPTICS was run with {run.density}, and ties went {self.tie_rule()}.", *table]
+        )
+
+    def task(self) -> str:
+        return _cut_task(self.cut)
+
+    @property
+    def answer(self) -> list[str]:
+        return [self.why]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [walk_plot(self.run)]
+
+    def judge(self, *answers: Any) -> Feedback | str | None:
+        return cut_judge(self.run, self.cut)(*answers)
+
+    def working(self) -> list[str]:
+        return _cut_working(self, self.cut)
+
+    def picture(self, *answers: Any) -> list[Plot]:
+        return [walk_plot(self.run, self.cut)]
+
+    def blank_tables(self) -> list[Rows]:
+        rows = [[self.name(p), "", ""] for p in self.run.ordering]
+        return [[["point", "joins, opens a cluster, or is noise", "cluster"], *rows]]
+
+
+def _cut_task(cut: float) -> str:
+    return f"Cut the plot at {setting(cut)}. What are the clusters? Any other point is noise."
+
+
+def _cut_working(problem: Problem, cut: float) -> list[str]:
+    run = problem.run
+    return [*(cut_reason(run, cut, p) for p in run.ordering), *problem.clusters(run.cut(cut))]
