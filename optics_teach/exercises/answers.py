@@ -67,7 +67,8 @@ def labelled(answer: Any, labels: Sequence[str], marker: str) -> list[Any] | Non
 def _bare(text: str) -> str:
     """Numbers in lower case, without the brackets, quotes and types that Python prints."""
     text = re.sub(r"\b(np|numpy|math)\.|\b(array|float\d*|int\d*)(?=\()", "", text.lower())
-    text = text.replace("undefined (∞)", "∞")
+    text = re.sub(r"(?<=[\dd]) \((∞|√\d+)\)", "", text)  # "undefined (∞)" and "3.61 (√13)"
+    text = text.replace("not defined", "undefined")
     return re.sub(rf"[()\[\]{{}}{QUOTES}]", " ", text).strip()
 
 
@@ -78,7 +79,7 @@ def read_number(answer: Any) -> float:
     if answer is None or is_number(answer):
         return math.inf if answer is None else float(answer)
     text = _bare(answer) if isinstance(answer, str) else ""
-    text = re.split("[=≈]", text)[-1].replace(",", ".")
+    text = re.split(r"[=≈~]|\babout |\bis ", text)[-1].replace(",", ".")
     text = re.sub(r"(points?|clusters?)?\.?$", "", text).strip()
     if text in UNDEFINED:
         return math.inf
@@ -129,7 +130,7 @@ def nearly(given: float, right: float) -> str:
 
 # Choices
 
-PADDING = r"\b(an?|the|points?|they|it|are|is|becomes?|stays?|only|just|density|i|we|you|one)\b"
+PADDING = r"\b(an?|the|points?|they|it|are|is|becomes?|stays?|only|just|density|i|we|you|one|of)\b"
 SYNONYMS = {
     "yes": ["y", "true"],
     "no": ["n", "false"],
@@ -138,7 +139,7 @@ SYNONYMS = {
     "same": ["unchanged"],
     "undefined": sorted(UNDEFINED),
     "directly reachable": ["direct", "directly"],
-    "none": ["no", "neither", "nothing", "not connected", "unrelated", *DASHES],
+    "none": ["no", "neither", "nothing", "not connected", "not related", "unrelated", *DASHES],
 }
 
 
@@ -146,7 +147,9 @@ def _gist(text: str) -> str:
     """The words that matter, in the singular: "The border points." comes to "border"."""
     if text.strip() in tuple(DASHES):
         return "-"
-    first_clause = re.split(r"[,;:.!(]| because ", text.lower().strip("( "))[0]
+    first_clause = re.split(
+        r"[,;:.!(]| because |(?<=no|es) (?:they|it) ", text.lower().strip("( ")
+    )[0]
     words = re.findall(r"[^\W_]+|∞", re.sub(PADDING, " ", first_clause))
     return " ".join(word.removesuffix("s") for word in words)
 
@@ -186,17 +189,17 @@ GAPS = {
     # Words that come with a list of points, from a person or from numpy.
     **dict.fromkeys(["none", "nothing", "empty", "only", "the", "is", "are"], Gap.SPACE),
     **dict.fromkeys(["point", "points", "core", "border", "noise", "ordering"], Gap.SPACE),
-    **dict.fromkeys(["clusters", "array", "np", "str_", "int64", "int32"], Gap.SPACE),
+    **dict.fromkeys(["clusters", "valleys", "array", "np", "str_", "int64", "int32"], Gap.SPACE),
 }
 PLACE = r"\([-\d.\s]+(?:,[-\d.\s]+)*\)"
 Words = tuple[str, ...]
 
 
 def _words(text: str, places: bool) -> Words:
-    """With `places`, coordinates such as (3, 8) are one word."""
+    """With `places`, coordinates are one word, and (3.0, 8.0) is the same as (3,8)."""
     pattern = r"\.\.\.|\d+\.\d+|\w+|\n|\S"
     found = re.findall(f"{PLACE}|{pattern}" if places else pattern, text)
-    return tuple(word.replace(" ", "") for word in found)
+    return tuple(re.sub(r" |\.0+(?=\s*[,)])", "", word) for word in found)
 
 
 @lru_cache(maxsize=8)
@@ -271,6 +274,16 @@ def point_list(points: Points, answer: Any) -> list[Any]:
         is_text = isinstance(item, str) and item not in names
         items += [found for _, found in _scan(points, item)] if is_text else [item]
     return items[: next((k for k, item in enumerate(items) if is_blank(item)), None)]
+
+
+def one_point_each(points: Points, arguments: Sequence[Any]) -> bool:
+    """Whether several arguments are one list of points, as in check("A", "C", "B")."""
+    if len(arguments) < 2 or not all(isinstance(x, str | Integral) for x in arguments):
+        return False
+    try:
+        return len({read_point(points, argument) for argument in arguments}) > 1
+    except ValueError:
+        return False
 
 
 def read_points(points: Points, answer: Any) -> set[int]:

@@ -158,6 +158,10 @@ class Question(ABC):
         """The parts in a single argument, which may hold them all."""
         return [answer]
 
+    def are_one_list(self, answers: Sequence[Any]) -> bool:
+        """Whether several arguments are the items of the first part."""
+        return len(self.boxes) == 1 and len(answers) > 1
+
     @property
     def parts(self) -> tuple[str, ...]:
         return tuple(self.boxes.values())
@@ -175,7 +179,7 @@ class Question(ABC):
         return verdict
 
     def _by_part(self, answers: Sequence[Any], named: dict[str, Any]) -> list[Any]:
-        if len(self.boxes) == 1 and len(answers) > 1:
+        if self.are_one_list(answers):
             answers = [list(answers)]
         elif len(self.boxes) > 1 and len(answers) == 1 and not named:
             answers = self.spread(answers[0])

@@ -1,5 +1,6 @@
 """Problems on DBSCAN: roles and clusters, the three relations, and choosing ε at the elbow."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise, permutations
@@ -70,6 +71,10 @@ class DbscanProblem(Problem):
     @property
     def answer(self) -> list[str]:
         return [self.names(self.core), self.names(self.border), self.why]
+
+    def spread(self, answer: Any) -> list[Any]:
+        heading = r"\b(core|border|cluster)s?(?: points| 0)?\s*:"  # as in the worked solution
+        return labelled(answer, ["core", "border", "cluster"], heading) or [answer]
 
     def judge(self, *answers: Any) -> Feedback:
         run, (core, border, clusters) = self.run, answers
@@ -234,7 +239,8 @@ class RelationsProblem(Problem):
         return [*self.relations, chain, self.name(self.run.common_core(*self.connected))]
 
     def spread(self, answer: Any) -> list[Any]:
-        return labelled(answer, list(self.boxes), LETTER) or as_list(answer)
+        items = re.split(r"[,;\n]", answer) if isinstance(answer, str) else as_list(answer)
+        return labelled(answer, list(self.boxes), LETTER) or items
 
     def judge(self, *answers: Any) -> Feedback:
         *words, chain, core = answers

@@ -95,8 +95,12 @@ def some_clusters(
         untouched = set(labels.tolist()) - {-1} - {labels[q] for q in placed}
         if groups and all(labels[q] in untouched for q in faults):
             return Feedback(Status.SO_FAR, f"Find {count(len(untouched), 'more cluster')}.", score)
+        if groups and placed.isdisjoint(order[order.index(row) :]):
+            return Feedback(Status.SO_FAR, f"Place {count(len(faults), 'more point')}.", score)
         if sum(row in group for group in groups) > 1:
             fault = f"{name(row)} is in more than one of your clusters."
+        elif row not in placed:
+            fault = f"Look again at {name(row)}, which you left out. {about(row, None)}"
         elif other is None:
             fault = f"Look again at {name(row)}. {about(row, None)}"
         elif len(groups) == len(placed):

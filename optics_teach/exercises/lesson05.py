@@ -1,12 +1,13 @@
 """The exercises of lesson 5."""
 
 import ast
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, ten_points
-from .answers import as_list, read_point
+from .answers import as_list, one_point_each, read_point
 from .checking import RIGHT, Exercise, Feedback, Judge, Status
 from .orderings import WrittenWalk, check_order
 from .pictures import walk_plot
@@ -56,13 +57,15 @@ second_slip = Exercise(
 class _TwoLists(Exercise):
     boxes = {"ordering": "Ordering", "reachability": "Reachability"}
 
+    def are_one_list(self, answers: Sequence[Any]) -> bool:
+        return one_point_each(self.run.points, answers)
+
     def spread(self, answer: Any) -> list[Any]:
-        """[ordering, reachability], as a list or as its text; or else the ordering alone."""
+        """[ordering, reachability], its text, or two lines; or else the ordering alone."""
         with suppress(ValueError, SyntaxError, TypeError):
             answer = ast.literal_eval(answer.strip()) if isinstance(answer, str) else answer
-        items = as_list(answer)
-        is_pair = len(items) == 2 and str(items[1]).upper() not in list("ABCDEFGH")
-        return items if is_pair else [answer]
+        items = answer.strip().splitlines() if isinstance(answer, str) else as_list(answer)
+        return items if len(items) == 2 and not self.are_one_list(items) else [answer]
 
 
 def _walk_from_g(ordering: Any, reachability: Any) -> Feedback | str:

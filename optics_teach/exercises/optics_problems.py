@@ -1,5 +1,6 @@
 """Problems on OPTICS: the two distances, a whole walk, and a cut."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, permutations
@@ -15,7 +16,15 @@ from ..algorithms.reachability import Reach
 from ..algorithms.run import Ordering
 from ..drawing.scene import Plot
 from . import mistakes
-from .answers import is_blank, labelled, matches, number_list, read_number, rows_for_names
+from .answers import (
+    is_blank,
+    labelled,
+    matches,
+    number_list,
+    one_point_each,
+    read_number,
+    rows_for_names,
+)
 from .checking import Feedback, Judge, Status, combined, follow_through, judged
 from .judges import cut_reason, some_clusters
 from .mistakes import core_fault, reach_fault
@@ -194,6 +203,9 @@ class WalkProblem(Problem):
         lists = [", ".join(map(self.name, run.ordering))]
         lists += [" ".join(map(number, x)) for x in (run.reachability_list, run.core_distance_list)]
         return lists if self.cut is None else [*lists, " ".join(self.clusters(run.cut(self.cut)))]
+
+    def are_one_list(self, answers: Sequence[Any]) -> bool:
+        return one_point_each(self.run.points, answers)
 
     def judge(self, *answers: Any) -> Feedback:
         lists = [... if answer is None else answer for answer in answers[:3]]

@@ -15,13 +15,16 @@ from .answers import (
     is_blank,
     matches,
     number_list,
+    one_point_each,
     point_list,
     read_number,
     read_point,
     rows_for_names,
 )
 from .checking import Feedback, Status, are_slips, judged
-from .mistakes import BY_HAND, Examiner, core_fault, other_cores
+from .mistakes import Examiner, core_fault, other_cores
+
+RIVALS = 12  # the seeds that a point is compared with: a whole queue, in a walk by hand
 
 
 class Entry(NamedTuple):
@@ -82,7 +85,11 @@ def preferring(run: OpticsRun, rows: list[int]) -> OpticsRun:
 
 
 def check_order(
-    run: OpticsRun, ordering: Any, reachability_list: Any = None, core_distance_list: Any = None
+    run: OpticsRun,
+    ordering: Any,
+    reachability_list: Any = None,
+    core_distance_list: Any = None,
+    *more: Any,
 ) -> Feedback:
     """Check an ordering, by rows or names, and the two lists that go with it if they are given.
 
@@ -99,6 +106,8 @@ def check_order(
     check_run(run, OpticsRun, "optics")
     lists = (reachability_list, core_distance_list)
     asked = [ordering, *(values for values in lists if values is not None)]
+    if more or one_point_each(run.points, asked):
+        return check_order(run, [*asked, *more])
 
     def judge(*_: Any) -> Feedback | str:
         if any(isinstance(values, Set | Mapping) for values in asked):
@@ -201,24 +210,29 @@ def _replay(before: OpticsState, entries: list[Entry], cores: Floats) -> int:
     written = {p: bar for p, bar, _ in entries if bar is not None}
     # A point that is left out altogether has lost its marks already.
     left_out = set(range(len(run.points))) - {*before.ordering, *(entry.row for entry in entries)}
-    overlooked = left_out if are_slips(len(left_out), len(run.points)) else set()
-    right_bars = in_turn = explained = 0
-    for p, bar, _ in entries:
+    overlooked = left_out if len(left_out) == 1 else set()
+    right_bars = in_place = in_turn = explained = out_of_turn = 0
+    for position, (p, bar, _) in enumerate(entries, start=before.taken):
         key = seeds.take(p)
-        is_right = bar is not None and (matches(bar, key) or matches(bar, run.reachability[p]))
-        right_bars += is_right
-        waiting = [q for q in seeds.first(BY_HAND).tolist() if q not in overlooked]
-        rivals = [q for q in waiting if seeds.key[q] * (1 + 1e-11) < key]
-        if not rivals:
+        if bar is not None and (matches(bar, key) or matches(bar, run.reachability[p])):
+            right_bars += 1
+        sooner = [q for q in seeds.first(RIVALS).tolist() if seeds.key[q] * (1 + 1e-11) < key]
+        rivals = [q for q in sooner if q not in overlooked]
+        if not rivals:  # a seed that is overlooked costs one mark, however long it waits
             in_turn += 1
+            in_place += int(p == run.ordering[position])
         elif bar is not None and all(_waits(bar, seeds.key[q], written.get(q)) for q in rivals):
             explained += 1  # by a wrong key, which costs a mark in the other list
         else:
-            overlooked.add(rivals[0])  # and it is not charged again while it waits
+            out_of_turn += 1
+            overlooked = overlooked or {rivals[0]}
         if cores[p] < inf:
             update(seeds, p, cores[p], *neighbourhood(p))
-    few_wrong_bars = are_slips(len(written) - right_bars, len(run.points))
-    return right_bars + in_turn + (explained if few_wrong_bars else 0)
+    # After many wrong turns, being in turn is mostly luck.
+    marks = right_bars + (in_turn if are_slips(out_of_turn, len(run.points)) else in_place)
+    if are_slips(len(written) - right_bars, len(run.points)):
+        marks += explained
+    return marks
 
 
 def _waits(bar: float, key: float, own_bar: float | None) -> bool:

@@ -173,6 +173,8 @@ def test_what_is_said_of_any_grouping_is_true(kind):
             elif said := re.search(r"Look again at (\w)", verdict.message):
                 p = run.points.row(said[1])
                 assert (labels[p] < 0) == (given[p] >= 0) == ("is noise" in verdict.message)
+            elif said := re.search(r"Place (\d+) more", verdict.message):
+                assert int(said[1]) == np.sum((labels >= 0) & (given < 0))
             elif not verdict.ok:
                 assert counted_clusters(labels) - counted_clusters(given) == int(
                     re.search(r"Find (\d) more", verdict.message)[1]
@@ -188,6 +190,16 @@ def test_one_cluster_in_rows_or_in_lower_case():
     named = ot.homework(ot.dbscan(ot.Points([0, 1, 2, 9], names="ABCD"), 1, 2))
     assert named.check("a b c", "none", "a b c").ok
     assert "has one point" in named.check("a b c", "none", ["A", "B", "C"]).message
+
+
+def test_a_whole_answer_in_one_argument_or_one_list_in_several():
+    roles, walk, relations = (ot.problem(kind, 2, 0) for kind in ("dbscan", "walk", "relations"))
+    assert roles.check("\n".join(roles.working()[-4:])).ok
+    assert relations.check(", ".join(relations.answer)).ok
+    names = walk.answer[0].split(", ")
+    assert walk.check(*names).ok and ot.check_order(walk.run, *names).ok
+    assert ot.check_order(walk.run, *names[:3]).heading == "Right so far"
+    assert ot.problem("cut", 3, 1).check("A B F K", "E C").heading == "Right so far"
 
 
 def test_a_homework_statement_is_whole_and_true():

@@ -60,6 +60,12 @@ def test_a_walk_that_is_mostly_wrong_or_missing_scores_low(level, seed):
     assert idle.score < problem.check(*walk_with(run, early=1)).score - 0.25
 
 
+def test_a_shuffled_ordering_earns_little():
+    random = np.random.default_rng(0)
+    run = ot.optics(random.normal(size=(400, 2)), min_pts=4)
+    assert ot.check_order(run, random.permutation(400)).score < 0.1
+
+
 def test_the_other_convention_costs_only_its_core_distances():
     problem = ot.problem("walk", 2, 0)
     run = problem.run
