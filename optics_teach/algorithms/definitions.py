@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .dbscan import DbscanRun
 from .distances import within
-from .formatting import in_full, listing, told_apart
+from .formatting import in_full, listing, setting, told_apart
 
 
 class Finding(NamedTuple):
@@ -20,15 +20,12 @@ def _gap(run: DbscanRun, p: int, q: int) -> tuple[bool, str]:
     """Whether q is within ε of p, and a clause that shows it."""
     distance = run.points.distance(p, q)
     near = bool(within(distance, run.eps))
-    shown = (
-        in_full(distance)
-        if near and within(run.eps, distance)
-        else told_apart(distance, run.eps)[0]
-    )
-    return (
-        near,
-        f"their distance is {shown}, {'within' if near else 'beyond'} ε = {in_full(run.eps)}",
-    )
+    shown, eps = told_apart(distance, run.eps)
+    if near and within(run.eps, distance):
+        shown = eps = setting(run.eps)
+    elif setting(run.eps) == in_full(run.eps):  # as it was typed
+        eps = in_full(run.eps)
+    return near, f"their distance is {shown}, {'within' if near else 'beyond'} ε = {eps}"
 
 
 def _route(run: DbscanRun, chain: list[int]) -> str:

@@ -14,7 +14,7 @@ from .formatting import agreeing, count, listing, nth_nearest, number, row_of, t
 from .neighbours import Neighbourhoods
 from .optics_walk import Event, Seeds, tied, update, walk
 from .points import Points, as_points
-from .run import Density, Ordering
+from .run import Density, Ordering, preferred_rows
 from .tree import Tree, clusters
 from .xi import XiTree
 
@@ -40,9 +40,7 @@ def optics(
     ([0, 2, 3, 1], [inf, 1.0, 1.0, 5.0])
     """
     density, points = Density.checked(eps, min_pts, count_self), as_points(points)
-    if isinstance(prefer, str | set) or not isinstance(prefer, Iterable):
-        raise ValueError(f"prefer must be a list of rows or names, not {prefer!r}.")
-    return OpticsRun(points, density, tuple(dict.fromkeys(map(points.row, prefer))))
+    return OpticsRun(points, density, preferred_rows(points, prefer))
 
 
 class Checkpoint(NamedTuple):

@@ -12,9 +12,9 @@ from ..algorithms.distances import within
 from ..algorithms.formatting import (
     clusters_and_noise,
     count,
-    in_full,
     nth_nearest,
     number,
+    setting,
     shortened,
 )
 from ..algorithms.run import Density, Ordering
@@ -64,7 +64,7 @@ def bars(
 
 
 def level(value: float, name: str) -> Marks:
-    return Marks("level", "level", y=np.array([value]), texts=[f"{name} = {in_full(value)}"])
+    return Marks("level", "level", y=np.array([value]), texts=[f"{name} = {setting(value)}"])
 
 
 def scale_key(plot: Plot, heights: Floats) -> Key:
@@ -119,10 +119,10 @@ class Clustered:
         labels, differs = cut(check.run, eps), check.differing(eps)
         verdict = f"differs on {count(int(differs.sum()), 'border point')}"
         caption = (
-            f"The cut at {in_full(eps)} gives {clusters_and_noise(labels)}. "
+            f"The cut at {setting(eps)} gives {clusters_and_noise(labels)}. "
             f"DBSCAN at that ε {verdict if differs.any() else 'finds the same'}."
         )
-        colours, settings = colour_clusters(plane, labels, before), f"cut at {in_full(eps)}"
+        colours, settings = colour_clusters(plane, labels, before), f"cut at {setting(eps)}"
         return Clustered(check.run, plane, labels, colours, settings, caption, eps, differs)
 
     @staticmethod

@@ -45,7 +45,7 @@ class DefinitionsTour(PairWidget):
     @property
     def run(self) -> DbscanRun:
         if not self.is_of_these_settings(self._run):
-            self._run = DbscanRun(self.points, self.density)
+            self._run = DbscanRun(self.points, self.density, self._run.prefer)
         return self._run
 
     def findings(self) -> list[Finding]:

@@ -53,7 +53,7 @@ class ParameterExplorer(Widget):
         if density != old.density:
             if density.needed != old.density.needed:
                 self._k_distances = core_distances(old.points, density.needed)
-            self._run, self._scores = DbscanRun(old.points, density), None
+            self._run, self._scores = DbscanRun(old.points, density, old.prefer), None
             self._colours = colour_clusters(self._plane, self._run.labels, self._colours)
         return self._run
 

@@ -334,3 +334,18 @@ def test_a_draft_of_version_1_opens(in_a_cell, tmp_path):
     (tmp_path / ".optics-teach").mkdir()
     (tmp_path / ".optics-teach/drawing-a1-da39a3ee5e6b.json").write_text(json.dumps(draft))
     assert ot.PointEditor().points == ot.Points([(1, 2)])
+
+
+@pytest.mark.parametrize("widget", [ot.ParameterExplorer, ot.DefinitionsTour])
+def test_a_new_setting_keeps_the_start_that_was_asked_for(widget):
+    shown = widget(ot.dbscan([(0, 0), (1, 0), (7, 0), (8, 0)], 1, 2, prefer=[3]))
+    shown.eps = 2
+    assert shown.run.labels.tolist() == [1, 1, 0, 0]
+
+
+def test_a_computed_eps_is_rounded_in_a_caption():
+    points = [(0, 0), (1, 3), (9, 9)]
+    tour = ot.DefinitionsTour(ot.dbscan(points, 10**0.5, 2), p=0, q=1)
+    explorer = ot.ReachabilityExplorer(ot.optics(points, min_pts=2), cut=10**0.5)
+    for said in (tour.findings(), explorer.scene().caption):
+        assert "3.16" in str(said) and "3.162" not in str(said)
