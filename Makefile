@@ -3,7 +3,7 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --editable
 BIOME = npx --yes @biomejs/biome@2.6.12
 
-.PHONY: lab test lint lessons bench
+.PHONY: lab test lint lessons site bench
 
 lab: .venv/.lab
 	$(BIN)/optics-teach $(ARGS)
@@ -20,6 +20,9 @@ lint: .venv/.test
 
 lessons: .venv/.test
 	$(BIN)/python scripts/store_lessons.py $(ARGS)
+
+site: .venv/.lab
+	$(BIN)/python -m web $(ARGS)
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -88,7 +88,7 @@ def cluster_tags(plane: Plane, labels: Ints, colours: Ints) -> Marks:
     """The clusters' numbers, each in the nearest place that is free of points and of labels."""
     few = len(labels) <= FEW  # there a bare number would pass for a point's name
     places = (plane.xy - plane.low) * plane.scale / CELL
-    shape = np.ceil((plane.high - plane.low) * plane.scale / CELL).astype(int) + 1
+    shape = ((plane.high - plane.low) * plane.scale / CELL).astype(int) + 1
     taken = np.zeros(shape, dtype=bool)
     taken[tuple(places.round().astype(int).clip(0, shape - 1).T)] = True
 
