@@ -1,6 +1,6 @@
 """The pictures of one state of a walk, for the steppers and for the plots alike."""
 
-from math import inf
+from math import inf, tau
 
 import numpy as np
 
@@ -30,16 +30,23 @@ def optics_points(plane: Plane, state: OpticsState) -> Plot:
         plane.dots("waiting", np.isfinite(keys), "in the queue, with the key {key}{source:from}"),
     ]
     offers = state.offer_arrays
+    has_room = p is not None and len(keys) <= FEW and _fan_out(plane, p, offers.rows)
     for role, kind in zip(("entered", "lowered", "kept"), offers.kinds(), strict=True):
         shown = kind[np.argsort(offers.distances[kind])[:ARROWS]]
         if len(shown):
-            texts = list(map(number, offers.offers[shown])) if len(keys) <= FEW else []
+            texts = list(map(number, offers.offers[shown])) if has_room else []
             marks.append(plane.arrows(role, [p] * len(shown), offers.rows[shown], texts))
     if p is not None:
         marks.append(plane.single_out("current", p))
     key = [("current", "current"), ("processed", "processed"), ("in the queue", "waiting")]
     key += [("untouched", "untouched"), *plane.circle_key(run.eps)]
     return plane.plot([*marks, *plane.names], key)
+
+
+def _fan_out(plane: Plane, p: int, targets: Ints) -> bool:
+    """Whether the arrows from p are 30° apart, so that a number can only belong to one of them."""
+    angles = np.sort(np.arctan2(plane.y[targets] - plane.y[p], plane.x[targets] - plane.x[p]))
+    return bool(np.all(np.diff(np.r_[angles, angles[:1] + tau]) >= tau / 12))
 
 
 def walk_heights(run: OpticsRun) -> Axis:

@@ -253,3 +253,9 @@ def test_a_projection_keeps_flat_distances_is_labelled_and_has_no_circle():
 
 def test_a_far_outlier_does_not_flatten_the_scale():
     assert ceiling(ot.optics([*range(30), 9000], min_pts=2).reachability_list) < 2
+
+
+def test_offers_are_written_on_arrows_only_where_they_cannot_be_confused():
+    from_a, from_b = (ot.OpticsStepper(eight(), step).scene().plot("points") for step in (3, 6))
+    assert not from_a.find("arrows", "entered")[0].texts  # the arrow to E passes through B
+    assert from_b.find("arrows", "lowered")[0].texts == ["2", "2", "2"]
