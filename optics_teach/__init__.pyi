@@ -20,3 +20,5 @@ from .widgets.optics_stepper import OpticsStepper as OpticsStepper
 from .widgets.parameter_explorer import ParameterExplorer as ParameterExplorer
 from .widgets.point_editor import PointEditor as PointEditor
 from .widgets.reachability_explorer import ReachabilityExplorer as ReachabilityExplorer
+from .widgets.tree_explorer import TreeExplorer as TreeExplorer
+from .widgets.xi_stepper import XiStepper as XiStepper

@@ -97,6 +97,16 @@ def texts_of(panel):
     return [[cell.text for cell in row] for row in panel.rows]
 
 
+def dozen():
+    return ot.optics([0, 2, 4, 6, 9, 11, 13, 15, 40, 41, 42, 43], min_pts=2)
+
+
+def landscape(run, min_size=None):
+    explorer = ot.TreeExplorer(run, min_size)
+    explorer.landscape = True
+    return explorer
+
+
 WIDGETS = {
     "OpticsStepper": lambda: ot.OpticsStepper(ten(), 18),
     "OpticsStepper, large": lambda: ot.OpticsStepper(ot.optics(ot.datasets.three_blobs(), 2), 402),
@@ -109,5 +119,8 @@ WIDGETS = {
     "ReachabilityExplorer, map": lambda: ot.ReachabilityExplorer(
         ot.optics(ot.datasets.earthquakes()), xi=0.1, log=True
     ),
+    "TreeExplorer": lambda: ot.TreeExplorer(dozen(), 3),
+    "TreeExplorer, landscape": lambda: landscape(ot.optics(ot.datasets.earthquakes(), min_pts=10)),
+    "XiStepper": lambda: ot.XiStepper(dozen().xi(0.25, 3), 8),
     "PointEditor": lambda: ot.PointEditor([(1, 1), (2, 1), (7, 6)], 2),
 }

@@ -22,14 +22,11 @@ TABLE_FRONTIER = 25  # whole frontiers would make the table quadratic
 
 # The phase, the current point, whether it is core, and the points that it brought in.
 Event = tuple[str, int, bool, Ints]
+Search = Callable[[int], tuple[Ints, Floats]]  # from a row to its neighbours and their distances
+Rows = tuple[int, ...]
 
 
-def walk(
-    neighbourhood: Callable[[int], tuple[Ints, Floats]],
-    min_pts: int,
-    labels: Ints,
-    prefer: Iterable[int] = (),
-) -> Iterator[Event]:
+def walk(neighbourhood: Search, min_pts: int, labels: Ints, prefer: Rows = ()) -> Iterator[Event]:
     """Fill in `labels`, which start as UNSEEN, by growing a cluster from each unseen core point."""
     cluster, nobody = 0, np.empty(0, dtype=np.intp)
     for start in [*prefer, *range(len(labels))]:
@@ -74,7 +71,7 @@ def dbscan(
 class DbscanRun(Run):
     """`labels`, `roles` and `is_core` are by row. Step k looks at the point `ordering[k - 1]`."""
 
-    def __init__(self, points: Points, density: Density, prefer: tuple[int, ...] = ()) -> None:
+    def __init__(self, points: Points, density: Density, prefer: Rows = ()) -> None:
         super().__init__(points, density)
         self.prefer = prefer
         n = len(points)

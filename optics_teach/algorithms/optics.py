@@ -13,8 +13,9 @@ from .cut import cut
 from .formatting import agreeing, count, listing, nth_nearest, number, row_of, told_apart
 from .neighbours import Neighbourhoods
 from .optics_walk import Event, Seeds, tied, update, walk
-from .points import Points, as_points
+from .points import Points, as_points, checked_labels
 from .run import Density, Ordering, preferred_rows
+from .survival import survival
 from .tree import Tree, clusters
 from .xi import XiTree
 
@@ -193,6 +194,26 @@ class OpticsRun(Ordering):
         [0, 0, 0, 0, 1, 1, 1, 1, -1]
         """
         return clusters(self, min_size)
+
+    def survival(self, labels: Any = None, min_size: int | None = None) -> Floats:
+        """For each cluster, how much of it is still a valley with MinPts halved and with MinPts
+        doubled, from 0 to 1. `labels` are by row, or a tree; left out, those of `clusters`.
+
+        >>> optics([0, 1, 2, 3, 50, 51, 52, 53], min_pts=2).survival().tolist()
+        [1.0, 1.0]
+        """
+        labels = self.clusters(min_size) if labels is None else labels
+        labels = labels.labels if isinstance(labels, Tree) else labels
+        return survival(
+            checked_labels(labels, len(self.points)), self._halved_and_doubled, min_size
+        )
+
+    @cached_property
+    def _halved_and_doubled(self) -> list["OpticsRun"]:
+        return [
+            OpticsRun(self.points, Density(self.eps, min_pts, self.count_self), self.prefer)
+            for min_pts in (max(self.min_pts // 2, 1), 2 * self.min_pts)
+        ]
 
     def xi(self, xi: float | None = None, min_size: int | None = None) -> XiTree:
         """The tree of valleys with steep walls. With no `min_size`, it ends at those that last.

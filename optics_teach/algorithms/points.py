@@ -13,10 +13,12 @@ from .arrays import Floats, Ints, frozen
 from .checks import TABLE_POINTS, check_size, one_of
 from .coordinates import Unpacked, unpack, unpack_distances
 from .distances import METRICS, DistanceTable, Space
-from .formatting import count, listing
+from .formatting import count, in_full, listing
 
 if TYPE_CHECKING:
     from .table import Table
+
+RECORDED = 8  # the most columns that are shown of one point
 
 
 class Points:
@@ -33,6 +35,8 @@ class Points:
     >>> points.distance("A", "B")
     7.0
     """
+
+    _unscaled: "Points | None" = None
 
     def __init__(
         self,
@@ -155,7 +159,31 @@ class Points:
         columns = self._columns and [f"{column}, standardised" for column in self._columns]
         points = copy.copy(self)
         points._fill(scores, self._names, columns, self._metric)
+        points._unscaled = self.unscaled
         return points
+
+    @property
+    def unscaled(self) -> "Points":
+        """These points as they were before any standardising."""
+        return self._unscaled or self
+
+    def measurements(self) -> dict[str, Floats]:
+        """What is known of the points in numbers, by column, in the units that they came in."""
+        if self._metric in ("table", "haversine"):  # a mean of longitudes would mislead
+            return {}
+        array = np.asarray(self.unscaled)
+        columns = self.unscaled.columns or [f"column {k}" for k in range(array.shape[1])]
+        return dict(zip(columns, array.T, strict=True))
+
+    def records(self) -> tuple[str, ...] | None:
+        """For each point, its row of the user's table in words, if there was a table."""
+        if not self.columns:
+            return None
+        columns, rows = (
+            self.unscaled.columns or (),
+            np.asarray(self.unscaled)[:, :RECORDED].tolist(),
+        )
+        return tuple(record(columns, map(in_full, row)) for row in rows)
 
     def with_rows(self, array: Floats, names: Iterable[str] | None) -> "Points":
         """Other points in the same columns and metric."""
@@ -190,6 +218,11 @@ class Points:
 def as_points(points: Any) -> Points:
     """Whatever takes `points` also takes what `Points` takes."""
     return points if isinstance(points, Points) else Points(points)
+
+
+def record(headings: Iterable[str], cells: Iterable[str]) -> str:
+    pairs = list(zip(headings, cells, strict=False))[:RECORDED]
+    return "; ".join(f"{heading:.30} {cell:.30}" for heading, cell in pairs if cell)
 
 
 def _squeezed(name: str) -> str:

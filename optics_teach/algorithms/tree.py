@@ -26,13 +26,15 @@ PRINTED = 200  # valleys
 
 @dataclass(eq=False)
 class Valley:
-    """`wall` is the height at which it splits off. Its inner bars are all but its first."""
+    """`wall` is the height at which it splits off. Its inner bars are all but its first.
+    `layers` are the parts that it is made of, from the narrowest to the widest."""
 
     first: int
     last: int
     wall: float = inf
     stability: float = 0
     children: list["Valley"] = field(default_factory=list)
+    layers: list[Part] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -45,7 +47,16 @@ class Valley:
 def clusters(run: Ordering, min_size: int | None) -> "Tree":
     """The valleys that last, under the wider valleys that hold them."""
     sizes = Sizes(run, min_size)
-    roots = condense(dendrogram(run.reachability_list), sizes.counts, lowest_bar(run))
+    return choose(all_valleys(run, sizes), run, sizes)
+
+
+def all_valleys(run: Ordering, sizes: "Sizes") -> list[Valley]:
+    """The outermost valleys, with all those inside them."""
+    return condense(dendrogram(run.reachability_list), sizes.counts, lowest_bar(run))
+
+
+def choose(roots: list[Valley], run: Ordering, sizes: "Sizes") -> "Tree":
+    """Prune and trim these valleys, in place."""
     keep_lasting(roots, run, sizes)
     for valley in from_the_bottom(roots):
         trim(valley, run.reachability_list, sizes.longest_outliers(valley))
@@ -114,6 +125,7 @@ def condense(
             continue
         # In the plot of 1/bar, this part is one layer of the valley's peak.
         valley.stability += size * (1 / highest - 1 / wall)
+        valley.layers.append((first, last, highest, wall))
         valleys.append(valley)
     return valleys
 
@@ -127,13 +139,18 @@ def from_the_bottom(roots: list[Valley]) -> list[Valley]:
     return found[::-1]
 
 
+def best_below(roots: list[Valley]) -> dict[Valley, float]:
+    """For each valley, the most stability that the valleys inside it can add up to."""
+    below: dict[Valley, float] = {}
+    for valley in from_the_bottom(roots):
+        below[valley] = sum(max(child.stability, below[child]) for child in valley.children)
+    return below
+
+
 def keep_lasting(roots: list[Valley], run: Ordering, sizes: Sizes) -> None:
     """Drop the children of each valley that is at least as stable as the best valleys below it."""
     whole = roots[0] if len(roots) == 1 else None  # it would often win, and say nothing
-    best: dict[Valley, float] = {}
-    for valley in from_the_bottom(roots):
-        below = sum(best[child] for child in valley.children)
-        best[valley] = max(valley.stability, below)
+    for valley, below in best_below(roots).items():
         if valley.stability >= below * (1 - 1e-12) and valley is not whole:
             valley.children = []
     if whole and not sizes.given and are_ripples(whole, run):

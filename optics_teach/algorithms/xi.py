@@ -47,6 +47,11 @@ class Scan:
     def __init__(self, run: Ordering, xi: float, min_size: int) -> None:
         self.run, self.xi, self.min_size = run, xi, min_size
         self.bars = [*run.reachability_list.tolist(), inf]  # the end of the plot is a wall
+        before, after = np.array(self.bars[:-1]), np.array(self.bars[1:])
+        ways = (after > before).astype(int) - (after < before)  # 1 is up, −1 down and 0 level
+        lower, higher = np.minimum(before, after), np.maximum(before, after)
+        self.steep = ((ways != 0) & self.is_well_below(lower, higher)).tolist()
+        self.ways = ways.tolist()
 
     def is_well_below(self, low: Any, high: Any) -> Any:
         """low ≤ (1 − ξ) × high. A ratio of exactly 1 − ξ passes in any unit, despite rounding."""
@@ -85,10 +90,7 @@ class Scan:
     def stretches(self) -> Iterator[tuple[str, Span]]:
         """Each starts and ends with a steep step, never turns back, has at most MinPts steps in a
         row that are not steep, and is as long as it can be."""
-        before, after = np.array(self.bars[:-1]), np.array(self.bars[1:])
-        ways = (after > before).astype(int) - (after < before)  # 1 is up, −1 down and 0 level
-        lower, higher = np.minimum(before, after), np.maximum(before, after)
-        steep, way = ((ways != 0) & self.is_well_below(lower, higher)).tolist(), ways.tolist()
+        steep, way = self.steep, self.ways
         patience, last = max(self.run.density.needed, 2), -1
         for first in np.flatnonzero(steep).tolist():
             if first <= last:

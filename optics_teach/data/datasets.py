@@ -93,6 +93,26 @@ def nested() -> Points:
     return _generated("nested")
 
 
+def bridge() -> Points:
+    """Two groups of 60 points, and then a trail of 11 that joins them. A cut at 0.5 gives one
+    cluster at MinPts 2, and two at MinPts 10.
+
+    >>> len(bridge())
+    131
+    """
+    return _generated("bridge")
+
+
+def digits() -> LoadedPoints:
+    """1,797 handwritten digits, each 8 × 8 shades from 0 to 16. `.table["digit"]` names each, in
+    words. From E. Alpaydin and C. Kaynak, by way of the UCI Machine Learning Repository. CC BY 4.0.
+
+    >>> np.shape(digits())
+    (1797, 64)
+    """
+    return load_points(FOLDER / "digits.csv", range(1, 65))
+
+
 def earthquakes() -> LoadedPoints:
     """The 1,707 events that the USGS listed from 31 January to 7 February 2018, 28 of them blasts.
     Distances are in km. `.table` also has each one's magnitude, kind and region. Public domain.

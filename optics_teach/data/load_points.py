@@ -15,7 +15,7 @@ from ..algorithms.arrays import Floats, frozen
 from ..algorithms.checks import RUN_POINTS
 from ..algorithms.columns import SAMPLE, Column, choose, is_missing, looks_numeric, names_in, words
 from ..algorithms.formatting import agreeing, count, listing
-from ..algorithms.points import Points, checked_labels
+from ..algorithms.points import Points, checked_labels, record
 from .files import PathLike, as_path
 from .numerals import decimal_mark, is_numeral, to_numbers
 from .read_table import FileTable, by_column, is_comment, read_table
@@ -156,6 +156,26 @@ class LoadedPoints(Points):
         """The cells of every row as the file has them, the rows that were left out included."""
         lines = set(self.row_lines)
         return [_fitted(at, cells, self.file) for at, cells in self.file.rows() if at in lines]
+
+    def _own_rows(self) -> list[list[str]]:
+        by_line = dict(zip(self.row_lines, self.whole_table(), strict=True))
+        return [by_line[line] for line in self.lines.tolist()]
+
+    def records(self) -> tuple[str, ...]:
+        headings, rows = list(map(_plain, self.headings)), self._own_rows()
+        return tuple(
+            f"Line {line}: {record(headings, map(_plain, cells))}"
+            for line, cells in zip(self.lines.tolist(), rows, strict=True)
+        )
+
+    def measurements(self) -> dict[str, Floats]:
+        """The coordinates, and the file's other columns of numbers."""
+        found, kept = super().measurements(), np.isin(self.row_lines, self.lines)
+        for k, cells in enumerate(zip(*self.whole_table(), strict=True)):
+            values, kind = self._typed(list(cells))
+            if k not in self.chosen and kind is not object:
+                found.setdefault(_plain(self.headings[k]), np.array(values, dtype=float)[kept])
+        return found
 
     def label_column(self, labels: Any) -> tuple[str, list[int | None]]:
         """A heading that the file does not use yet, and a label or None for each of its rows."""

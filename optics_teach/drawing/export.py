@@ -79,6 +79,7 @@ def _in_our_colours(image: Any) -> Any:
 
     inks = {name: np.array(ImageColor.getrgb(light)) for name, (light, _) in COLOURS.items()}
     paper, lit, _, _ = (inks.pop(name) for name in ("paper", "lit", "hovered", "faint"))
+    del inks["8"], inks["9"]  # they repeat orange and ink
     tints = [np.linspace(paper, ink, 15)[1:] for ink in inks.values()]
     colours = np.vstack([np.linspace(lit, inks["ink"], 12), *tints])
     # Pillow matches colours only roughly, and would take a very pale tint for the paper.

@@ -17,6 +17,7 @@ from ..algorithms.points import as_points, checked_labels
 from ..algorithms.run import Density, Run
 from ..algorithms.tree import Tree
 from . import reachability, walks
+from .classes import Classes, is_text
 from .clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
 from .reachability import Clustered, height_axis
 from .scatter import Plane
@@ -34,8 +35,9 @@ def plot_points(
     xi: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw points, with `labels` by row or a tree if given; or a run; or one state of a run.
+    """Draw points, or a run, or one state of a run.
 
+    `labels` are cluster numbers or the names of known classes, by row; or a tree.
     A DBSCAN run shows its clusters and roles. An OPTICS run shows those of `cut=` or `xi=`.
 
     >>> import optics_teach as ot
@@ -52,6 +54,8 @@ def plot_points(
     note = str(run.density) if run else ""
     if clusters := _clustered(points, plane, labels, cut, xi):
         plot, note = plane.plot(*clusters.points()), f"{clusters.settings}\n{note}".strip()
+    elif is_text(labels):
+        plot = plane.plot(*Classes(labels, len(plane.x)).points(plane, "{role}"))
     elif labels is not None:
         labels = checked_labels(labels.labels if isinstance(labels, Tree) else labels, len(plane.x))
         plot = _labelled(plane, labels, None)
@@ -78,7 +82,7 @@ def plot_reachability(
 ) -> Axes:
     """The reachability plot of an OPTICS run, of one of its states, or of a plain list of bars.
 
-    `labels` are by row, or a tree. `cut=` is a height, and `xi=` is the ξ to make a tree with.
+    `labels` are as in `plot_points`. `cut=` is a height, and `xi=` is the ξ to make a tree with.
 
     >>> import optics_teach as ot
     >>> ax = plot_reachability(ot.optics({"A": 0, "B": 5, "C": 1}, min_pts=2), cut=2)
@@ -106,6 +110,10 @@ def plot_reachability(
         return _paint(plot, ax or _new_axes(size), "")
     elif labels is None and cut is None and xi is None:
         plot = reachability.run_plot(run, height_axis(run.reachability, log=log))
+    elif is_text(labels) and cut is None and xi is None:
+        classes = Classes(labels, len(run.points))
+        plot = reachability.run_plot(run, height_axis(run.reachability, log=log), classes.bars(run))
+        plot.key = [*classes.key, *plot.key]
     else:
         plane = Plane(run.points)
         if not (clusters := _clustered(run, plane, labels, cut, xi)):

@@ -1,6 +1,6 @@
 """The reachability plot with its cut or its tree, and the k-distance plot, which has its scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
@@ -82,6 +82,13 @@ def ordering_line(run: Ordering, rows: list[int], styles: list[str] | None = Non
     return ListLine("ordering", "point", cells, shortened(widest))
 
 
+def height_line(run: Ordering) -> ListLine:
+    """The bars' numbers, for checking by hand."""
+    texts = list(map(number, run.reachability_list))
+    cells = list(map(Cell, texts, [""] * len(texts), run.ordering.tolist()))
+    return ListLine("bar", "bar", cells, max(texts, key=len))
+
+
 def run_plot(run: Ordering, heights: Axis, marks: list[Marks] | None = None) -> Plot:
     """The plot of a finished run. A few bars get their points' names."""
     plot = empty_plot(len(run.points), heights)
@@ -113,6 +120,7 @@ class Clustered:
     cut: float | None = None
     differs: Mask | None = None  # where the cut is not DBSCAN
     tree: Tree | None = None
+    outside: str = "noise"  # what a point in no cluster is called
 
     @staticmethod
     def by_cut(check: BorderCheck, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
@@ -128,11 +136,8 @@ class Clustered:
     @staticmethod
     def by_tree(tree: Tree, plane: Plane, before: Ints | None = None) -> "Clustered":
         colours, caption = colour_clusters(plane, tree.labels, before), f"{tree.summary}."
-        return Clustered(tree.run, plane, tree.labels, colours, tree.settings, caption, tree=tree)
-
-    @property
-    def outside(self) -> str:
-        return "in no leaf" if self.tree else "noise"
+        clusters = Clustered(tree.run, plane, tree.labels, colours, tree.settings, caption)
+        return replace(clusters, tree=tree, outside="in no leaf")
 
     def points(self, about: str = "{role}") -> tuple[list[Marks], Key]:
         plane, core = self.plane, None

@@ -134,10 +134,10 @@ class Plane:
         marks.scale = 1 if len(self.xy) <= FEW else 0.55
         return marks
 
-    def links(self, sources: Ints, targets: Ints) -> Marks:
+    def links(self, sources: Ints, targets: Ints, role: str = "link") -> Marks:
         ends, gaps = self.arrows("link", sources, targets), np.full(len(targets), np.nan)
         x, y = np.c_[ends.x, ends.x2, gaps].ravel(), np.c_[ends.y, ends.y2, gaps].ravel()
-        return Marks("line", "link", x, y)
+        return Marks("line", role, x, y)
 
     @cached_property
     def names(self) -> list[Marks]:

@@ -79,11 +79,23 @@ class ListLine(NamedTuple):
     widest: str  # of all that it will ever hold, so that its layout never jumps
 
 
+class Region(NamedTuple):
+    """A box over some bars. Pointing into it lights them and their points, and shows its text.
+    Where boxes overlap, the first counts. One with no `high` has no top."""
+
+    left: float
+    right: float
+    text: str
+    low: float = 0
+    high: float | None = None
+
+
 @dataclass
 class Plot:
     """`aspect` fixes the length of a unit of y over that of x. On a map, x repeats every `period`.
 
-    `gestures` are what the plot answers to: "pick", "drag", "add", "level" and "select".
+    `gestures` are what the plot answers to: "pick", "drag", "add", "level", "select", and
+    "choose" for a region. With "links", the line to a point from its source stands for the point.
     """
 
     name: str
@@ -97,6 +109,7 @@ class Plot:
     strip: int = 0  # lines of brackets
     lists: Sequence[ListLine] = ()
     gestures: Sequence[str] = ()
+    regions: Sequence[Region] = ()
 
     def find(self, kind: Kind, role: str | None = None) -> list[Marks]:
         return [marks for marks in self.marks if marks.kind == kind and role in (None, marks.role)]
@@ -138,9 +151,11 @@ class Scene:
     share: float = 0.45  # of the room, for the first plot
     caption_lines: int = 2
     names: tuple[str, ...] | None = None  # by row
+    records: tuple[str, ...] | None = None  # by row: what else pointing at a point says
     facts: dict[str, Floats | Ints] = field(default_factory=dict)  # by row
     keys: Sequence[str] = ()  # of the keyboard, that the widget answers to
     pointed: int | None = None  # the row that the keyboard is on
+    region: int | None = None  # or the region, of the last plot
     question: int = 0  # sent back with each event, so that no answer meets the wrong question
     step: int | None = None
 

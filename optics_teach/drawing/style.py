@@ -27,6 +27,9 @@ COLOURS = {
     "5": ("#7b8000", "#ccd24a"),
     "6": ("#5a4fcf", "#a29bff"),
     "7": ("#a51c3d", "#ff6f8f"),
+    # Known classes are never shown in a walk, so they have these two as well.
+    "8": ("#d98400", "#ffb340"),
+    "9": ("#1f2933", "#e8ecf1"),
 }
 CLUSTER_COLOURS = 8
 
@@ -66,7 +69,20 @@ STYLES = {
     "undefined": Style("bar", "grey", 0.1, 1.2, dashed=True),
     "clipped": Style("triangle", "ink", size=8),
     "selection": Style("bar", "purple", 0.13, 1.2),
+    "pale bar": Style("bar", "silver", 0.45),
+    "tinted bar": Style("bar", "slate", 0.45),
+    "stretch down": Style("bar", "0", 0.16),
+    "stretch up": Style("bar", "orange", 0.12, 1, dashed=True),
+    "stability": Style("bar", "dim", 0.1, 1),
+    "chosen stability": Style("bar", "slate", 0.4, 1.6),
+    "water": Style("bar", "4", 0.16),
     # Lines
+    "branch": Style("line", "ink", 0, 2),
+    "chosen branch": Style("line", "slate", 0, 4),
+    "broken": Style("line", "dim", 0, 0.9, dashed=True),
+    "edge": Style("line", "dim", 0, 1.3),
+    "steep": Style("line", "red", 0, 2),
+    "refused": Style("line", "red", 0, 1.8, dashed=True),
     "eps": Style("line", "ink", 0, 1.3, dashed=True),
     "evidence": Style("line", "ink", 0.045, 1, dashed=True),
     "core distance": Style("line", "red", 0.08, 1.5),
@@ -86,6 +102,10 @@ STYLES = {
     "name": Style("line", "ink"),
     "cluster": Style("line", "slate", 1, 1),
 }
+CLASSES = 10
+_SHAPES = [("circle", 11), ("square", 9), ("triangle", 12), ("diamond", 13), ("pentagon", 12)]
+for _k, (_symbol, _size) in enumerate(_SHAPES * 2):
+    STYLES[f"class {_k}"] = Style(_symbol, str(_k), size=_size)
 
 # The corners of each symbol, on a scale from −1 to 1 with y down. None lifts the pen.
 _STAR = [(0, -1), (0.26, -0.36), (0.95, -0.31), (0.43, 0.14), (0.59, 0.81), (0, 0.45)]

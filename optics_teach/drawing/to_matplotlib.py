@@ -277,7 +277,8 @@ class Painter:
         x, y = marks.values("x"), marks.values("y")
         if STYLES[marks.role].fill:
             shade = (self._colour(marks), STYLES[marks.role].fill)
-            self.ax.add_artist(Polygon(np.c_[x, y], facecolor=shade, lw=0, zorder=1))
+            under = self.zorder if self.plot.y.endless else 1  # the points, but not the bars
+            self.ax.add_artist(Polygon(np.c_[x, y], facecolor=shade, lw=0, zorder=under))
         self._stroke(marks, x, y)
 
     def _scale(self) -> Floats:
@@ -339,7 +340,8 @@ class Painter:
 
     def _band(self, marks: Marks) -> None:
         look = _patch(marks.role, self._colour(marks), self.pen)
-        self.ax.axvspan(marks.values("x")[0], marks.values("x2")[0], gid=marks.role, **look)
+        for left, right in zip(marks.values("x"), marks.values("x2"), strict=True):
+            self.ax.axvspan(left, right, gid=marks.role, **look)
 
     def _brackets(self, marks: Marks) -> None:
         pitch, under = BRACKET * self.pen.size / self.size[1], self.ax.get_xaxis_transform()
@@ -389,7 +391,8 @@ def legend_entries(key: Key, pen: Pen) -> dict[str, Any]:
             return Line2D([], [], color=colour, lw=style.width * pen.unit, ls=dashes)
         return Line2D([], [], **_marker(role, colour, pen.unit, min(1, 14 / style.size)))
 
-    entries = {"handles": [handle(role) for _, role in key], "labels": [text for text, _ in key]}
+    labels = [pen.legible(text).replace("$", r"\$") for text, _ in key]  # never a formula
+    entries = {"handles": [handle(role) for _, role in key], "labels": labels}
     look = {"frameon": False, "prop": {"family": FONT, "size": pen.size}, "borderpad": 0}
     return (
         entries

@@ -12,7 +12,7 @@ from ..algorithms.run import Density
 from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
 from ..drawing.reachability import height_axis, k_distance_plot, level
 from ..drawing.scatter import Plane
-from ..drawing.scene import Control, Panel, Scene, cells
+from ..drawing.scene import Control, Key, Panel, Scene, cells
 from .base import (
     ARROWS,
     Widget,
@@ -23,6 +23,7 @@ from .base import (
     min_pts_slider,
     nudged_level,
 )
+from .data_view import DataView
 
 
 class ParameterExplorer(Widget):
@@ -39,12 +40,13 @@ class ParameterExplorer(Widget):
 
     eps, min_pts = eps_setting(), min_pts_setting()
 
-    def __init__(self, run: DbscanRun) -> None:
+    def __init__(self, run: DbscanRun, *, classes: Any = None) -> None:
         self._run, self._plane = checked_run(run, DbscanRun, "dbscan"), Plane(run.points)
         self.eps, self.min_pts, self._first_eps = run.eps, run.min_pts, run.eps
         self._colours = colour_clusters(self._plane, run.labels)
         self._k_distances = core_distances(run.points, run.density.needed)
         self._scores: Scores | None = None
+        self._data = DataView(run.points, classes)
         super().__init__()
 
     @property
@@ -69,25 +71,33 @@ class ParameterExplorer(Widget):
         about = "{role}; k-distance {k}"
         marks = cluster_dots(plane, run.labels, self._colours, run.is_core, about)
         marks += [*plane.names, cluster_tags(plane, run.labels, self._colours)]
+        key: Key = ROLES
+        if self._data.classes and self._data.shows_classes:
+            marks, key = self._data.classes.points(plane, about)
         # The scale follows the first ε alone, so that no later one can flatten the curve.
         heights = height_axis(self._k_distances, self._first_eps)
         curve = k_distance_plot(self._k_distances, run.density, heights)
         curve.marks.append(level(self.eps, "ε"))
         curve.gestures = ["level"]
         return Scene(
-            [plane.plot(marks, ROLES), curve],
+            [plane.plot(marks, key), curve],
             self._result(),
             [self._counts()],
             [
                 Control("number", "eps", "ε", in_full(self.eps)),
                 min_pts_slider(self.min_pts, len(plane.x)),
+                *self._data.switches(),
             ],
             hint="Drag the ε line. The points whose k-distance is on or under it are core.",
             caption_lines=1,
             names=run.points.names,
+            records=None if self.held else self._data.records,
             facts={"cluster": run.labels, "k": self._k_distances},
             keys=["ArrowUp", "ArrowDown"],
         )
+
+    def on_classes(self, value: str) -> None:
+        self._data.shows_classes = value == "true"
 
     def _result(self) -> str:
         return f"{self.run.density}: {clusters_and_noise(self.run.labels)}."

@@ -29,6 +29,7 @@ from .base import (
     slider,
     switch,
 )
+from .data_view import DataView
 
 MODES = {"cut": "cut", "xi": "ξ", "clusters": "valleys that last"}
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
@@ -43,7 +44,7 @@ class ReachabilityExplorer(Widget):
 
     `mode` ("cut", "xi" or "clusters"), `cut`, `xi`, `min_size`, `eps`, `min_pts`, `links` and `log`
     can be read and set. Read `run`, `labels`, `tree` and `selected` (rows) for what is on screen.
-    Giving `xi` or `min_size` opens it on the ξ tree.
+    Giving `xi` or `min_size` opens it on the ξ tree. `classes` colours by known names.
 
     >>> import optics_teach as ot
     >>> explorer = ReachabilityExplorer(ot.optics([0, 1, 5, 6, 20], min_pts=2), cut=1)
@@ -71,9 +72,11 @@ class ReachabilityExplorer(Widget):
         min_size: int | None = None,
         links: bool = False,
         log: bool = False,
+        classes: Any = None,
     ) -> None:
         self._run, self._check = checked_run(run, OpticsRun, "optics"), BorderCheck(run)
         self._plane, self._eps_stops = Plane(run.points), eps_stops(run.points, run.eps)
+        self._data = DataView(run.points, classes)
         self.eps, self.min_pts, self.links, self.log = run.eps, run.min_pts, links, log
         self.mode = "cut" if xi is None and min_size is None else "xi"
         self.cut = _first_cut(run) if cut is None else cut
@@ -134,6 +137,9 @@ class ReachabilityExplorer(Widget):
         marks, key = clusters.points("{role}; " + words)
         # The scale follows the first cut alone, so that no later one can flatten the valleys.
         plot = clusters.plot(height_axis(run.reachability, self._first_cut, self.log))
+        marks, key = self._data.colour(run, plane, plot, "{role}; " + words) or (marks, key)
+        if not self.held:
+            plot.regions = self._data.regions(run, clusters.labels, plot.y.high)
         plot.gestures = ["level", "select"] if self.mode == "cut" else ["select"]
         verb = "Drag the cut up or down" if self.mode == "cut" else "Click a bracket"
         hint = f"{verb}. Drag sideways over the bars to select."
@@ -158,6 +164,7 @@ class ReachabilityExplorer(Widget):
             share=0.5 if plane.on_globe else 0.44,
             caption_lines=1,
             names=run.points.names,
+            records=None if self.held else self._data.records,
             facts=facts | {"cluster": clusters.labels},
             keys=[*ARROWS, "Escape"],
             pointed=None if self._pointed is None else int(run.ordering[self._pointed]),
@@ -178,10 +185,14 @@ class ReachabilityExplorer(Widget):
             min_pts_slider(self.min_pts, n),
             switch("links", "predecessor links", self.links),
             switch("log", "log scale", self.log),
+            *self._data.switches(),
         ]
 
     def summary(self) -> str:
         return f"{self._clusters().caption}\nOPTICS with {self.run.density}."
+
+    def on_classes(self, value: str) -> None:
+        self._data.shows_classes = value == "true"
 
     def on_mode(self, label: str) -> None:
         self.mode = list(MODES)[list(MODES.values()).index(label)]

@@ -66,6 +66,8 @@ def calls(n, folder):
         "opening ParameterExplorer": partial(opened, ot.ParameterExplorer, clusters),
         "opening DistanceExplorer": partial(opened, ot.DistanceExplorer, run),
         "opening ReachabilityExplorer": partial(opened, ot.ReachabilityExplorer, run),
+        "opening TreeExplorer": partial(opened, ot.TreeExplorer, run),
+        "opening XiStepper": partial(opened, ot.XiStepper, run.xi()),
         "opening PointEditor": partial(opened, ot.PointEditor, points),
     }
 

@@ -22,6 +22,7 @@ FIRST = tuple(np.asarray(ot.datasets.nested())[0])
 DRAGS = [
     ("the cut", "ot.ReachabilityExplorer(ot.optics(points), cut=0.4)", "plot", (9, 0.4), (9, 1)),
     ("ε", "ot.ParameterExplorer(ot.dbscan(points, 0.4, 10))", "plot", (100, 0.4), (100, 1.5)),
+    ("the level", "ot.TreeExplorer(ot.optics(points))", "plot", (9, 0.4), (9, 1)),
     ("a point", "ot.PointEditor(points)", "points", FIRST, (8, 8)),
 ]
 BARE = """<!doctype html><script type="module">

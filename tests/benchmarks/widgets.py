@@ -116,8 +116,8 @@ def timed_gestures(notebook, name):
         step = latency(page, *steps, "data-frame")
         with notebook.frozen():
             return hover, step, latency(page, *steps, "data-frame")
-    if name in ("ReachabilityExplorer", "ParameterExplorer"):
-        level = value("w.cut" if name == "ReachabilityExplorer" else "w.eps")
+    if name in LEVELS:
+        level = value(f"w.{LEVELS[name]}")
         spots = [view.spot("plot", 2, level * k) for k in (1, 0.8)]
     else:
         spots = [points[0], (points[0][0] + 30, points[0][1])]
@@ -136,8 +136,11 @@ WIDGETS = {
     "ParameterExplorer": "clusters",
     "DistanceExplorer": "run",
     "ReachabilityExplorer": "run",
+    "TreeExplorer": "run",
+    "XiStepper": "run.xi(0.1, 3), 1",
     "PointEditor": "X",
 }
+LEVELS = {"ReachabilityExplorer": "cut", "ParameterExplorer": "eps", "TreeExplorer": "level"}
 
 
 def responses(lab, n):
@@ -174,6 +177,7 @@ def controls(lab, n=5_000):
         "ParameterExplorer(clusters)": (["MinPts"], []),
         "DistanceExplorer(run)": (["MinPts"], ["Swap"]),
         "ReachabilityExplorer(run, xi=0.1)": (["ξ", "MinPts"], []),
+        "TreeExplorer(run)": (["min_size"], []),
         "PointEditor(X)": (["MinPts"], []),
     }
     for call, (sliders, buttons) in widgets.items():

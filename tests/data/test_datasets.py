@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs, make_circles, make_moons
+from sklearn.datasets import load_digits, make_blobs, make_circles, make_moons
 
 import optics_teach as ot
 from tests.support import same_groups
@@ -80,7 +80,31 @@ def discs():
     return np.vstack(parts).round(3)
 
 
+def bridge():
+    random, groups = np.random.RandomState(0), []
+    for x in (-2.8, 2.8):
+        angle, reach = random.uniform(0, 2 * np.pi, 60), 0.9 * np.sqrt(random.uniform(0, 1, 60))
+        groups.append(np.c_[x + reach * np.cos(angle), reach * np.sin(angle)])
+    trail = np.c_[np.linspace(-1.75, 1.75, 11), random.normal(0, 0.06, 11)]
+    return np.vstack([*groups, trail]).round(3)
+
+
+def test_the_bridge_holds_at_a_small_min_pts_only():
+    low, high = (ot.optics(ot.datasets.bridge(), min_pts=k).cut(0.5) for k in (2, 10))
+    assert (low == 0).all() and same_groups(high[:120], np.repeat([0, 1], 60))
+
+
+def test_the_digits_are_scikit_learns():
+    ours, theirs = ot.datasets.digits(), load_digits()
+    assert np.array_equal(ours, theirs.data)
+    names = np.array(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    )
+    assert ours.table["digit"].tolist() == names[theirs.target].tolist()
+
+
 RECIPES = {
+    "bridge": bridge(),
     "three_blobs": make_blobs(
         300, centers=[(1, 1), (-1, -1), (1, -1)], cluster_std=0.35, random_state=1
     )[0],

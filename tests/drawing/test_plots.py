@@ -112,7 +112,7 @@ def test_plots_use_the_given_axes_and_leave_the_settings_alone():
     ("call", "message"),
     [
         (lambda: ot.plot_points([1, 2], [0]), "each of the 2 points"),
-        (lambda: ot.plot_points([1, 2], ["a", "b"]), "cluster numbers"),
+        (lambda: ot.plot_points([1, 2], [0.5, 1.5]), "cluster numbers"),
         (lambda: ot.plot_points([1, 2], cut=1), "optics"),
         (lambda: ot.plot_points(ten(), cut=1, xi=0.1), "not both"),
         (lambda: ot.plot_points(ten(), xi=eight().xi()), "another run"),

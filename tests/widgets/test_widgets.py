@@ -78,6 +78,8 @@ KINDS = {
     "ParameterExplorer": ot.dbscan,
     "DistanceExplorer": ot.optics,
     "ReachabilityExplorer": ot.optics,
+    "TreeExplorer": ot.optics,
+    "XiStepper": lambda *settings: ot.optics(*settings).xi(),
 }
 
 
@@ -93,11 +95,12 @@ def test_odd_points_survive_every_gesture(kind, case):
         "drag": {"row": 0, "x": first["x"]["high"], "y": first["y"]["high"], "pixel": pixel},
         "level": {"y": last["y"]["high"], "pixel": last["y"]["high"] / 200},
         "select": {"ends": [-3, 9999]},
+        "choose": {"region": 0 if last["regions"] else None},
     }
-    for gesture in {*first["gestures"], *last["gestures"]}:
+    for gesture in {*first["gestures"], *last["gestures"]} - {"links"}:  # that one sends nothing
         screen.send(gesture, **events[gesture])
     if "Stepper" in kind:
-        screen.send("step", step=2)
+        screen.send("step", step=min(2, widget.run.last_step))
     for key in screen.scene["keys"]:
         screen.send("key", key=key, shift=True, row=0, pixel=pixel)
     for control in screen.scene["controls"]:

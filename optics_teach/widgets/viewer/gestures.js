@@ -54,6 +54,7 @@ export function listen(view, viewer) {
     if (can("pick") && press.row !== null) viewer.ask({ type: "pick", row: press.row });
     else if (can("add") && inside)
       viewer.ask({ type: "add", ...frame.dataAt(at.x, at.y), pixel: frame.pixel() });
+    else if (can("choose")) viewer.ask({ type: "choose", region: view.regionAt(at) });
     else if (can("select")) viewer.ask({ type: "select", ends: bracketAt(view, at) });
     else if (can("level") && inside)
       viewer.ask({ type: "level", y: frame.dataAt(0, at.y).y, pixel: frame.pixel(at.y) });
@@ -82,7 +83,7 @@ export function listen(view, viewer) {
     if (press?.mode) follow(press.last, false);
     press = fingers.size === 1 ? { ...at, row: view.rowAt(at, reach(event)), last: at } : null;
     viewer.isPressed = true;
-    viewer.hover(press?.row ?? null, view);
+    viewer.hover(press?.row ?? null, view, view.regionAt(at));
   };
   canvas.onpointermove = (event) => {
     if (!view.frame) return;
@@ -97,10 +98,15 @@ export function listen(view, viewer) {
       if (press.mode) follow(at, true);
     } else {
       const row = view.rowAt(at, reach(event));
+      const region = view.regionAt(at);
       const onPoint = row !== null && (can("drag") ? "grab" : can("pick") && "pointer");
+      const onRegion = region !== null && can("choose") && "pointer";
       canvas.style.cursor =
-        (isOnLevel(at, 10) && "ns-resize") || onPoint || (can("add") ? "crosshair" : "");
-      viewer.hover(row, view);
+        (isOnLevel(at, 10) && "ns-resize") ||
+        onPoint ||
+        onRegion ||
+        (can("add") ? "crosshair" : "");
+      viewer.hover(row, view, region);
     }
     if (fingers.has(event.pointerId)) fingers.set(event.pointerId, at);
   };

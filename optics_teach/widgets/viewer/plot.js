@@ -11,6 +11,7 @@ import {
   outlineOf,
   paintOf,
   shapesOf,
+  speckles,
 } from "./shapes.js";
 
 const MOTION = 250; // ms
@@ -44,6 +45,7 @@ export class PlotView {
       LAYERS.map((kind) => [kind, svg("g", { class: `ot-${kind}` })]),
     );
     [this.clipped, this.pointer] = [svg("path"), svg("path", { class: "ot-pointer" })];
+    this.lit = svg("path", { class: "ot-lit-region" });
     this.lists = svg("g", { class: "ot-lists" });
     this.shapeLayer = svg(
       "svg",
@@ -51,6 +53,7 @@ export class PlotView {
       this.clipped,
       ...Object.values(this.layers),
       this.lists,
+      this.lit,
       this.pointer,
     );
     this.sheets = [
@@ -164,10 +167,12 @@ export class PlotView {
       frame.y1,
       plot.y.log,
     ].join();
+    const [before, moves] = [this.frame, animate && !stillness.matches && !this.held];
     this.frame = frame;
     if (place !== this.place) this.layOut(place);
     this.drawCrowds();
-    this.drawShapes(animate && !stillness.matches && !this.held);
+    if (moves && before && before.plot.y.label !== plot.y.label) this.turnOver(before);
+    this.drawShapes(moves);
     this.drawLists();
     const d = plot.y.endless ? clippedOf(plot, frame, viewer.look) : "";
     setAttributes(this.clipped, { d, style: paintOf(viewer.look.styles.clipped) });
@@ -213,6 +218,29 @@ export class PlotView {
       crowd.made = made;
       setAttributes(crowd.element, { style, "data-role": marks.role }).setAttribute("d", d);
     });
+  }
+
+  // A crowd of bars moves only when the axis changes its meaning.
+  turnOver(before) {
+    const { frame } = this;
+    const old = before.plot.marks.find(({ kind }) => kind === "bars");
+    if (!old || !isCrowd(old)) return;
+    const from = Float64Array.from(old.y, (height) => frame.dataAt(0, before.y(height)).y);
+    const started = performance.now();
+    const step = () => {
+      if (this.frame !== frame) return;
+      const rest = (1 - Math.min((performance.now() - started) / MOTION, 1)) ** 3;
+      const between = (to, row) => (1 - rest) * Math.min(to, frame.y1) + rest * from[row];
+      frame.plot.marks.filter(isCrowd).forEach((marks, k) => {
+        if (marks.kind !== "bars") return;
+        const y = rest ? Float64Array.from(marks.y, between) : marks.y;
+        const [d] = crowdOf({ ...marks, y }, frame, this.viewer.look);
+        this.crowds[k].element.setAttribute("d", d);
+        this.crowds[k].made = [];
+      });
+      if (rest) requestAnimationFrame(step);
+    };
+    step();
   }
 
   drawShapes(animate) {
@@ -337,7 +365,66 @@ export class PlotView {
         if (gap < least) [best, least] = [row, gap];
       }
     }
+    return best ?? (plot.gestures.includes("links") ? this.linkAt(x, y, reach / 2) : null);
+  }
+
+  // The two ends of the line to a row from its source, in pixels. On a map it goes the short way.
+  linkTo(row) {
+    const { frame, plot } = this;
+    const source = this.viewer.scene.facts.source[row];
+    if (source < 0) return null;
+    const { x, y } = plot.marks.find((marks) => marks.by_row);
+    const turns = plot.period ? Math.round((x[source] - x[row]) / plot.period) : 0;
+    const from = x[source] - turns * plot.period;
+    return [frame.x(from), frame.y(y[source]), frame.x(x[row]), frame.y(y[row])];
+  }
+
+  linkAt(x, y, reach) {
+    let [best, least] = [null, reach];
+    for (const row of this.viewer.scene.facts.source.keys()) {
+      const [left, top, right, bottom] = this.linkTo(row) ?? [];
+      const [dx, dy] = [right - left, bottom - top];
+      const along = clamp(((x - left) * dx + (y - top) * dy) / (dx * dx + dy * dy), 0, 1);
+      const gap = Math.hypot(left + along * dx - x, top + along * dy - y);
+      if (gap < least) [best, least] = [row, gap];
+    }
     return best;
+  }
+
+  // The number of the region at a pixel, or null. Its edge counts as inside.
+  regionAt({ x, y }) {
+    const { frame } = this;
+    const found = this.plot.regions.findIndex(({ left, right, low, high = Infinity }) => {
+      const isOver = Math.max(frame.x(left), frame.left) <= x && x <= frame.x(right);
+      return isOver && frame.y(high) - 3 <= y && y <= frame.y(low) + 3;
+    });
+    return found < 0 ? null : found;
+  }
+
+  rowsIn({ left, right }) {
+    return this.pointable.flatMap(({ x, rows }) => [
+      ...rows.filter((row) => left < x[row] && x[row] < right),
+    ]);
+  }
+
+  // Light a region: its box among the bars, and a halo around each of its points.
+  light(region, rows) {
+    const { frame, plot } = this;
+    const { look } = this.viewer;
+    if (!frame || (region === this.litRegion && frame === this.litFrame)) return;
+    [this.litRegion, this.litFrame] = [region, frame];
+    let d = "";
+    if (region && plot.aspect) {
+      const { x, y, scale } = this.pointable[0];
+      d = speckles({ x, y, rows }, frame, glyph(look, "selected", Math.max(scale, 0.45) * 0.8));
+    } else if (region) {
+      const { left, right, low, high = Infinity } = region;
+      d = `M${frame.x(left)} ${frame.y(low)}V${frame.y(high)}H${frame.x(right)}V${frame.y(low)}z`;
+    }
+    setAttributes(this.lit, {
+      d,
+      style: paintOf(look.styles[plot.aspect ? "selected" : "selection"]),
+    });
   }
 
   // Light a row: a ring around its dot, or a band over its bar.
@@ -350,8 +437,9 @@ export class PlotView {
     const isBar = found?.marks.kind === "bars";
     const band = () => `M${x - half} ${frame.bottom}V${frame.top}h${2 * half}V${frame.bottom}`;
     const d = !found ? "" : isBar ? band() : `M${x} ${y}${glyph(look, "hovered", 1)}`;
+    const link = found && this.plot.gestures.includes("links") && this.linkTo(row);
     setAttributes(this.pointer, {
-      d,
+      d: link ? `${d}M${link.join(" ")}` : d,
       style: paintOf(look.styles[isBar ? "selection" : "hovered"]),
     });
   }

@@ -1,7 +1,7 @@
 // From marks to SVG paths. A few marks become one shape each, and can move. A crowd is one path.
 
 import { BRACKET } from "./axes.js";
-import { textWidth } from "./dom.js";
+import { clamp, textWidth } from "./dom.js";
 
 const CROWD = 150;
 const tenth = (value) => Math.round(value * 10) / 10;
@@ -62,6 +62,16 @@ export function shapesOf(marks, frame) {
       ],
     }[kind]();
     const [text, colour] = [marks.texts[k], marks.colours?.[k % marks.colours.length]];
+    // Over the bars, a tag whose place is in view keeps all of itself in view.
+    if (
+      kind === "tags" &&
+      frame.plot.y.endless &&
+      frame.left < points[0] &&
+      points[0] < frame.right
+    ) {
+      const half = textWidth(text) * 0.57 + 4;
+      points[0] = points[2] = clamp(points[0], frame.left + half - 8, frame.width - half - 1);
+    }
     // An arrow from another point is another arrow, and sets out anew.
     const which =
       kind === "arrows" && !marks.id ? `${marks.x[k]} ${marks.y[k]} ${row ?? k}` : (row ?? k);
@@ -160,7 +170,7 @@ export function crowdOf(marks, frame, look) {
 }
 
 // One symbol for each pixel that has points.
-function speckles({ x, y, rows }, frame, symbol) {
+export function speckles({ x, y, rows }, frame, symbol) {
   const stride = Math.ceil(frame.width) + 1;
   const covered = new Uint8Array(stride * (Math.ceil(frame.height) + 1));
   const parts = [];

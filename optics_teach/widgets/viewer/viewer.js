@@ -24,7 +24,7 @@ class Viewer {
   constructor(model, parent) {
     this.unit = 1; // grows with the type, on a full screen
     this.plots = new Map();
-    this.hovered = null;
+    [this.hovered, this.region] = [null, null];
     this.frames = 0;
     this.link = new Link(
       model,
@@ -162,6 +162,7 @@ class Viewer {
     if (!before) this.setTheme();
     if (scene.pointed !== before?.pointed)
       [this.hovered, this.hoveredIn] = [scene.pointed ?? null, null];
+    if (scene.region !== before?.region) this.region = scene.region ?? null;
     setText(this.caption, scene.caption);
     setText(this.hint, scene.hint);
     setText(this.settings, scene.settings);
@@ -222,9 +223,9 @@ class Viewer {
     }
   }
 
-  hover(row, view = null) {
-    if (row === this.hovered && view === this.hoveredIn) return;
-    [this.hovered, this.hoveredIn] = [row, view];
+  hover(row, view = null, region = null) {
+    if (row === this.hovered && view === this.hoveredIn && region === this.region) return;
+    [this.hovered, this.hoveredIn, this.region] = [row, view, region];
     this.showHover();
   }
 
@@ -239,15 +240,23 @@ class Viewer {
       cell.classList.add("ot-hovered");
     }
     const about = views[0].find(row)?.marks.about;
+    const region = views.at(-1).plot.regions[this.region];
+    const rows = region ? views.at(-1).rowsIn(region) : [];
+    const point = about && `${this.nameOf(row)}: ${this.filledIn(about, row)}`;
+    const said = [point, this.scene.records?.[row]].filter(Boolean).join("\n");
     for (const view of views) {
       view.point(view.held?.row ?? row);
-      view.tip.hidden = !about || view !== (this.hoveredIn ?? views[0]);
+      view.light(region, rows);
+      // A region's text would hide the region, so it goes over the points.
+      const own = !region && view === (this.hoveredIn ?? views[0]) && said;
+      const text = own || (view === views[0] && region?.text);
+      view.tip.hidden = !text;
       if (view.tip.hidden) continue;
-      setText(view.tip, `${this.nameOf(row)}: ${this.filledIn(about, row)}`);
+      setText(view.tip, text);
       // It keeps to the half that the point is not in.
       view.tip.classList.toggle(
         "ot-low",
-        Boolean(view.plot.aspect) && view.find(row)?.y < view.frame.height / 2,
+        Boolean(view.plot.aspect) && view.find(row ?? rows[0] ?? null)?.y < view.frame.height / 2,
       );
     }
     this.root.dataset.hovered = row ?? "";

@@ -1,0 +1,283 @@
+"""One hierarchy in linked views: the walk's tree on the points, the bars, and the dendrogram."""
+
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.arrays import Floats, Ints
+from ..algorithms.checks import true_or_false
+from ..algorithms.cut import checked_cut
+from ..algorithms.distances import within
+from ..algorithms.formatting import count, number, round_step, setting, snapped
+from ..algorithms.hierarchy import Hierarchy
+from ..algorithms.optics import OpticsRun
+from ..algorithms.survival import TRUSTED
+from ..algorithms.tree import Sizes, Valley
+from ..drawing import hierarchy as pictures
+from ..drawing.clusters import colour_clusters
+from ..drawing.reachability import Clustered, ceiling, height_axis, height_line, level, walk_facts
+from ..drawing.scatter import FEW, Plane
+from ..drawing.scene import (
+    Axis,
+    Cell,
+    Control,
+    Key,
+    Marks,
+    Panel,
+    Plot,
+    Region,
+    Scene,
+    cells,
+    table,
+)
+from .base import ARROWS, Setting, Widget, button, checked_run, dragged_level, slider, switch
+from .data_view import DataView
+from .reachability_explorer import SIZES
+
+VIEWS = ["tree", "landscape"]
+LINES, ACROSS = 4, 5  # of the table of clusters
+
+
+class Choice:
+    """All that follows from the chosen valleys, and not from the level."""
+
+    def __init__(self, hierarchy: Hierarchy, run: OpticsRun, plane: Plane, before: Ints | None):
+        self.valleys, tree = hierarchy.in_order(), hierarchy.tree()
+        colours = colour_clusters(plane, tree.labels, before)
+        self.clusters = Clustered(run, plane, tree.labels, colours, outside="not chosen")
+        self.survival = run.survival(tree, tree.min_size)
+        self.numbers = {valley: label for label, valley in enumerate(self.valleys)}
+        starts = run.ordering[[first for first, _ in tree.leaves]]
+        self.colours = dict(zip(self.valleys, colours[starts].tolist(), strict=True))
+
+    @cached_property
+    def points(self) -> tuple[list[Marks], Key]:
+        return self.clusters.points("{role}; " + walk_facts(self.clusters.run)[0])
+
+    def verdict(self) -> str:
+        """Whether to trust the clusters."""
+        chosen, weak = len(self.survival), int(np.sum(self.survival < TRUSTED))
+        if not chosen:
+            return "No cluster is chosen."
+        if np.isnan(self.survival[0]):
+            return "⚠ One cluster holds nearly everything, as it does in random scatter."
+        test = "halving and doubling MinPts"
+        if not weak:
+            return f"{count(chosen, 'cluster')} chosen. Each survives {test}."
+        fail = f"{weak:,} of {count(chosen, 'cluster')} {'does' if weak == 1 else 'do'} not survive"
+        advice = (
+            "Random scatter is like that: do not trust this choice." if 2 * weak > chosen else ""
+        )
+        return f"⚠ {fail} {test}. {advice}".strip()
+
+
+class TreeExplorer(Widget):
+    """The hierarchy of an OPTICS run, with a level to drag and branches to choose.
+
+    `level`, `min_size`, `landscape` and `log` can be read and set. `labels` are those of the chosen
+    branches, at first the valleys that last, and `survival` is `run.survival` of them. `classes`
+    are known names by row, to colour by.
+
+    >>> import optics_teach as ot
+    >>> explorer = TreeExplorer(ot.optics([0, 1, 2, 3, 50, 51, 52, 53], min_pts=2))
+    >>> explorer.labels.tolist(), explorer.survival.tolist()
+    ([0, 0, 0, 0, 1, 1, 1, 1], [1.0, 1.0])
+    """
+
+    level = Setting(lambda self, value: checked_cut(self.run.eps, value))
+    min_size = Setting(lambda self, value: Sizes(self.run, value).given)
+    landscape = Setting(lambda _, value: true_or_false(value, "landscape"))
+    log = Setting(lambda _, value: true_or_false(value, "log"))
+
+    def __init__(self, run: OpticsRun, min_size: int | None = None, *, classes: Any = None) -> None:
+        self.run: OpticsRun = checked_run(run, OpticsRun, "optics")
+        self._plane, self._data = Plane(run.points), DataView(run.points, classes)
+        self.min_size, self.landscape = min_size, False
+        bars = run.reachability_list[np.isfinite(run.reachability_list)]
+        self.log = bool(len(bars) > FEW and ceiling(bars) > 20 * np.median(bars) > 0)
+        self._grow(None)
+        self.level = min(self._first_level(), run.eps)
+        super().__init__()
+
+    def _first_level(self) -> float:
+        """A little under the walls of most clusters."""
+        walls = [valley.wall for valley in self._choice.valleys if valley.wall < inf]
+        height = min(0.85 * float(np.median(walls or inf)), self._heights().high / 1.1)
+        return snapped(height, round_step(height / 30))
+
+    def _heights(self) -> Axis:
+        bars = self.run.reachability_list
+        axis, tallest = height_axis(bars, log=self.log), float(bars[bars < inf].max(initial=0))
+        if len(bars) <= FEW and axis.high < tallest <= 10 * axis.high:  # then every join shows
+            axis.high = 1.05 * tallest
+        return axis
+
+    def _grow(self, colours: Ints | None) -> None:
+        self._hierarchy = Hierarchy(self.run, self.min_size)
+        self._dendrogram = pictures.Dendrogram(self._hierarchy)
+        self._choice = Choice(self._hierarchy, self.run, self._plane, colours)
+        self._pointed: int | None = None  # the valley that the keyboard is on
+
+    def _setting_changed(self, change: Any) -> None:
+        with self.one_scene():
+            if change.name == "min_size":
+                self._grow(self._choice.clusters.colours)
+
+    @property
+    def labels(self) -> Ints:
+        return self._choice.clusters.labels.copy()
+
+    @property
+    def survival(self) -> Floats:
+        return self._choice.survival.copy()
+
+    def scene(self) -> Scene:
+        run, plane, choice = self.run, self._plane, self._choice
+        words, facts = walk_facts(run)
+        pieces = run.cut(self.level)[run.ordering]
+        plot = choice.clusters.plot(self._heights())
+        heights = run.reachability
+        if self.landscape:
+            heights, plot.y = pictures.landscape(self._hierarchy)
+            self._flood(plot, bool(heights.max() > plot.y.high))
+        else:
+            plot.marks += [
+                *self._dendrogram.marks(self.level, choice.colours),
+                level(self.level, "level"),
+            ]
+            plot.key = [("branch", "branch"), *(k for k in plot.key if k[1] != "noise bar")]
+        marks, key = self._data.colour(run, plane, plot, "{role}; " + words) or choice.points
+        for bars in plot.find("bars"):  # pale, so that what is drawn over them shows
+            bars.y = heights
+            if bars.role != "undefined" or self.landscape:
+                bars.role = "pale bar" if bars.colours is None else "tinted bar"
+        plot.marks.append(pictures.islands(pieces))
+        plot.strip, plot.gestures = 1, ["level", "choose"]
+        plot.regions = [] if self.held else list(map(self._region, self._hierarchy.valleys))
+        if plot.lists:
+            plot.lists, plot.x.label = [plot.lists[0], height_line(run)], ""
+        piece = "island" if self.landscape else "piece"
+        return Scene(
+            [plane.plot([*self._edges(), *marks], [*key, ("edge", "edge")], ["links"]), plot],
+            f"{choice.verdict()} The level leaves {count(int(pieces.max()) + 1, piece)}.",
+            [self._table()],
+            self._controls(),
+            settings=str(run.density),
+            hint="Drag the level. Click a branch to choose it, or to drop it.",
+            share=0.46 if plane.on_globe else 0.4,
+            caption_lines=1,
+            names=run.points.names,
+            records=None if self.held else self._data.records,
+            facts=facts | {"cluster": choice.clusters.labels},
+            keys=[*ARROWS, "Enter", "Escape"],
+            region=self._pointed,
+        )
+
+    def _edges(self) -> list[Marks]:
+        """The walk's spanning tree. An edge is as long as the bar of the point that it reaches."""
+        run = self.run
+        reached, holds = run.predecessor >= 0, within(run.reachability, self.level)
+        broken, whole = np.flatnonzero(reached & ~holds), np.flatnonzero(reached & holds)
+        return [
+            self._plane.links(run.predecessor[rows], rows, role)
+            for rows, role in ((broken, "broken"), (whole, "edge"))
+        ]
+
+    def _flood(self, plot: Plot, is_clipped: bool) -> None:
+        plot.marks = plot.find("bars")
+        for bars in plot.marks:
+            bars.role, bars.colours = "pale bar", None
+        depth = 1 / self.level if self.level else inf
+        surface = level(depth, "water")
+        surface.texts = [f"water = 1/{setting(self.level)}"]
+        plot.marks += pictures.stability_marks(self._hierarchy, self._choice.colours, plot.y.high)
+        plot.marks += [pictures.water(plot.x, min(depth, plot.y.high)), surface]
+        key = [("stability, and the best inside", "stability")]
+        plot.key = key + [("clipped", "clipped")] * is_clipped
+
+    def _region(self, valley: Valley) -> Region:
+        hierarchy, label = self._hierarchy, self._choice.numbers.get(valley)
+        first, last = hierarchy.chosen.get(valley, (valley.first, valley.last))
+        text = "A valley" if label is None else f"Cluster {label}"
+        text += f" of {count(last - first + 1, 'point')}: wall {number(valley.wall)}, "
+        text += f"stability {number(valley.stability)}"
+        if valley.children:
+            text += f", against {number(hierarchy.below[valley])} inside it"
+        if label is not None:
+            text += f". Survives: {_share(self._choice.survival[label])}"
+        text += f".{self._data.differences(self.run, first, last)}"
+        region = Region(valley.first - 0.5, valley.last + 0.5, text)
+        if self.landscape:
+            return region._replace(low=1 / valley.wall)
+        return region._replace(high=valley.wall if valley.wall < inf else None)
+
+    def _table(self) -> Panel:
+        """A row for each of a few clusters. Of many, only how much survives, the least first."""
+        choice, rows = self._choice, []
+        styles = ["" if share >= TRUSTED else "lit" for share in choice.survival]
+        if len(styles) > LINES:
+            order = np.argsort(choice.survival, kind="stable")[: LINES * ACROSS].tolist()
+            shares = [Cell(f"{k}: {_share(choice.survival[k])}", styles[k]) for k in order]
+            shares += [Cell("")] * (-len(shares) % ACROSS)
+            rows = [shares[k : k + ACROSS] for k in range(0, len(shares), ACROSS)]
+            which = "each cluster" if len(order) == len(styles) else "the weakest clusters"
+            head = cells(f"How much of {which} survives", style="head")
+            return Panel("clusters", [head, *rows], [1] * ACROSS, LINES + 1)
+        for label, valley in enumerate(choice.valleys):
+            first, last = self._hierarchy.chosen[valley]
+            texts = str(label), f"{last - first + 1:,}", number(valley.stability)
+            rows.append(cells(*texts, _share(choice.survival[label]), style=styles[label]))
+        heads = {"cluster": 22, "points": 22, "stability": 26, "survives": 30}
+        return table("clusters", heads, rows, len(rows), LINES)
+
+    def _controls(self) -> list[Control]:
+        sizes = [None, *(size for size in SIZES if size <= len(self.run.points))]
+        return [
+            Control("choice", "view", "View", VIEWS[self.landscape], VIEWS),
+            slider("min_size", "min_size", self.min_size, sizes),
+            button("reset", "Choose those that last"),
+            *([] if self.landscape else [switch("log", "log scale", self.log)]),
+            *self._data.switches(),
+        ]
+
+    def on_view(self, view: str) -> None:
+        self.landscape = view == "landscape"
+
+    def on_classes(self, value: str) -> None:
+        self._data.shows_classes = value == "true"
+
+    def on_reset(self, _: str) -> None:
+        self._hierarchy.chosen = dict(self._hierarchy.lasting)
+        self.on_choose(None)
+
+    def on_choose(self, region: int | None) -> None:
+        if region is not None:
+            self._hierarchy.toggle(self._hierarchy.valleys[region])
+        self._choice = Choice(self._hierarchy, self.run, self._plane, self._choice.clusters.colours)
+
+    def on_level(self, y: float, pixel: float) -> None:
+        if self.landscape:
+            y = max(y, pixel)
+            y, pixel = 1 / y, min(pixel / y**2, 0.1 / y)
+        self.level = min(dragged_level(y, pixel), self.run.eps)
+
+    def on_key(self, key: str, shift: bool, **_: Any) -> None:
+        """Up and down move the line, left and right go through the valleys, and Enter chooses."""
+        (across, up), valleys = ARROWS.get(key, (0, 0)), len(self._hierarchy.valleys)
+        if up:
+            now = min(max(self.level, self._heights().high / 1000), self._heights().high)
+            wanted = now * (1.5 if shift else 1.08) ** (-up if self.landscape else up)
+            self.level = min(dragged_level(wanted, wanted / 50), self.run.eps)
+        elif across and valleys:
+            self._pointed = 0 if self._pointed is None else (self._pointed + across) % valleys
+        elif key == "Enter":
+            self.on_choose(self._pointed)
+        else:
+            self._pointed = None
+
+
+def _share(share: float) -> str:
+    """Rounded down, so that a cluster that just fails does not seem to pass."""
+    return "cannot tell" if np.isnan(share) else f"{int(100 * share + 1e-9)}%"
