@@ -138,16 +138,7 @@ class TreeExplorer(Widget):
         words, facts = walk_facts(run)
         pieces = run.cut(self.level)[run.ordering]
         plot = choice.clusters.plot(self._heights())
-        heights = run.reachability
-        if self.landscape:
-            heights, plot.y = pictures.landscape(self._hierarchy)
-            self._flood(plot, bool(heights.max() > plot.y.high))
-        else:
-            plot.marks += [
-                *self._dendrogram.marks(self.level, choice.colours),
-                level(self.level, "level"),
-            ]
-            plot.key = [("branch", "branch"), *(k for k in plot.key if k[1] != "noise bar")]
+        heights = self._add_landscape(plot) if self.landscape else self._add_dendrogram(plot)
         marks, key = self._data.colour(run, plane, plot, "{role}; " + words) or choice.points
         for bars in plot.find("bars"):  # pale, so that what is drawn over them shows
             bars.y = heights
@@ -176,7 +167,7 @@ class TreeExplorer(Widget):
         )
 
     def _edges(self) -> list[Marks]:
-        """The walk's spanning tree. An edge is as long as the bar of the point that it reaches."""
+        """The walk's spanning tree. An edge breaks when the level is under the bar of its point."""
         run = self.run
         reached, holds = run.predecessor >= 0, within(run.reachability, self.level)
         broken, whole = np.flatnonzero(reached & ~holds), np.flatnonzero(reached & holds)
@@ -185,7 +176,16 @@ class TreeExplorer(Widget):
             for rows, role in ((broken, "broken"), (whole, "edge"))
         ]
 
-    def _flood(self, plot: Plot, is_clipped: bool) -> None:
+    def _add_dendrogram(self, plot: Plot) -> Floats:
+        """Draw over the bars, and return their heights by row."""
+        plot.marks += self._dendrogram.marks(self.level, self._choice.colours)
+        plot.marks.append(level(self.level, "level"))
+        plot.key = [("branch", "branch"), *(entry for entry in plot.key if entry[1] != "noise bar")]
+        return self.run.reachability
+
+    def _add_landscape(self, plot: Plot) -> Floats:
+        """Turn the plot over, and return the new heights by row."""
+        heights, plot.y = pictures.landscape(self._hierarchy)
         plot.marks = plot.find("bars")
         for bars in plot.marks:
             bars.role, bars.colours = "pale bar", None
@@ -195,7 +195,8 @@ class TreeExplorer(Widget):
         plot.marks += pictures.stability_marks(self._hierarchy, self._choice.colours, plot.y.high)
         plot.marks += [pictures.water(plot.x, min(depth, plot.y.high)), surface]
         key = [("stability, and the best inside", "stability")]
-        plot.key = key + [("clipped", "clipped")] * is_clipped
+        plot.key = key + [("clipped", "clipped")] * int(heights.max() > plot.y.high)
+        return heights
 
     def _region(self, valley: Valley) -> Region:
         hierarchy, label = self._hierarchy, self._choice.numbers.get(valley)

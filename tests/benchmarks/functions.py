@@ -66,7 +66,9 @@ def calls(n, folder):
         "opening ParameterExplorer": partial(opened, ot.ParameterExplorer, clusters),
         "opening DistanceExplorer": partial(opened, ot.DistanceExplorer, run),
         "opening ReachabilityExplorer": partial(opened, ot.ReachabilityExplorer, run),
-        "opening TreeExplorer": partial(opened, ot.TreeExplorer, run),
+        "a new run, and opening TreeExplorer": lambda: opened(
+            ot.TreeExplorer, ot.optics(run.points, run.eps, 10)
+        ),
         "opening XiStepper": partial(opened, ot.XiStepper, run.xi()),
         "opening PointEditor": partial(opened, ot.PointEditor, points),
     }
