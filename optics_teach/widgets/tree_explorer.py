@@ -158,7 +158,6 @@ class TreeExplorer(Widget):
             settings=str(run.density),
             hint="Drag the level. Click a branch to choose it, or to drop it.",
             share=0.46 if plane.on_globe else 0.4,
-            caption_lines=1,
             names=run.points.names,
             records=None if self.held else self._data.records,
             facts=facts | {"cluster": choice.clusters.labels},
