@@ -13,7 +13,7 @@ from ..drawing.classes import Classes
 from ..drawing.clusters import largest
 from ..drawing.scatter import Plane
 from ..drawing.scene import Control, Key, Marks, Plot, Region
-from .base import switch
+from .base import Widget, switch
 
 DIFFERENCES = 3  # the most columns that are named
 
@@ -82,3 +82,12 @@ class DataView:
             rim = run.reachability_list[first + 1 : last + 1].max(initial=0)
             regions.append(Region(first - 0.5, last + 0.5, text, low=min(float(rim), top)))
         return regions
+
+
+class Explorer(Widget):
+    """A widget with a view of the user's data, whose switch it answers."""
+
+    _data: DataView
+
+    def on_classes(self, value: str) -> None:
+        self._data.shows_classes = value == "true"

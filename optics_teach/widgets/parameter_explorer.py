@@ -15,7 +15,6 @@ from ..drawing.scatter import Plane
 from ..drawing.scene import Control, Key, Panel, Scene, cells
 from .base import (
     ARROWS,
-    Widget,
     checked_run,
     dragged_level,
     eps_setting,
@@ -23,10 +22,10 @@ from .base import (
     min_pts_slider,
     nudged_level,
 )
-from .data_view import DataView
+from .data_view import DataView, Explorer
 
 
-class ParameterExplorer(Widget):
+class ParameterExplorer(Explorer):
     """Drag ε along the k-distance plot of a DBSCAN run, and watch the clusters follow.
 
     `eps` and `min_pts` can be read and set. Read `run` and `scores` for the result.
@@ -95,9 +94,6 @@ class ParameterExplorer(Widget):
             facts={"cluster": run.labels, "k": self._k_distances},
             keys=["ArrowUp", "ArrowDown"],
         )
-
-    def on_classes(self, value: str) -> None:
-        self._data.shows_classes = value == "true"
 
     def _result(self) -> str:
         return f"{self.run.density}: {clusters_and_noise(self.run.labels)}."

@@ -18,7 +18,6 @@ from ..drawing.scene import Control, Marks, Scene
 from .base import (
     ARROWS,
     Setting,
-    Widget,
     checked_run,
     dragged_level,
     eps_setting,
@@ -29,7 +28,7 @@ from .base import (
     slider,
     switch,
 )
-from .data_view import DataView
+from .data_view import DataView, Explorer
 
 MODES = {"cut": "cut", "xi": "ξ", "clusters": "valleys that last"}
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
@@ -39,7 +38,7 @@ SIZES = [
 ]
 
 
-class ReachabilityExplorer(Widget):
+class ReachabilityExplorer(Explorer):
     """The points beside their reachability plot, with a cut to drag or a tree of valleys.
 
     `mode` ("cut", "xi" or "clusters"), `cut`, `xi`, `min_size`, `eps`, `min_pts`, `links` and `log`
@@ -190,9 +189,6 @@ class ReachabilityExplorer(Widget):
 
     def summary(self) -> str:
         return f"{self._clusters().caption}\nOPTICS with {self.run.density}."
-
-    def on_classes(self, value: str) -> None:
-        self._data.shows_classes = value == "true"
 
     def on_mode(self, label: str) -> None:
         self.mode = list(MODES)[list(MODES.values()).index(label)]

@@ -32,8 +32,8 @@ from ..drawing.scene import (
     cells,
     table,
 )
-from .base import ARROWS, Setting, Widget, button, checked_run, dragged_level, slider, switch
-from .data_view import DataView
+from .base import ARROWS, Setting, button, checked_run, dragged_level, slider, switch
+from .data_view import DataView, Explorer
 from .reachability_explorer import SIZES
 
 VIEWS = ["tree", "landscape"]
@@ -73,7 +73,7 @@ class Choice:
         return f"⚠ {fail} {test}. {advice}".strip()
 
 
-class TreeExplorer(Widget):
+class TreeExplorer(Explorer):
     """The hierarchy of an OPTICS run, with a level to drag and branches to choose.
 
     `level`, `min_size`, `landscape` and `log` can be read and set. `labels` are those of the chosen
@@ -244,9 +244,6 @@ class TreeExplorer(Widget):
 
     def on_view(self, view: str) -> None:
         self.landscape = view == "landscape"
-
-    def on_classes(self, value: str) -> None:
-        self._data.shows_classes = value == "true"
 
     def on_reset(self, _: str) -> None:
         self._hierarchy.chosen = dict(self._hierarchy.lasting)
