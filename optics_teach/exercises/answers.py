@@ -228,12 +228,18 @@ def _scan(points: Points, text: str) -> Iterator[tuple[Gap, Any]]:
     text = re.sub(r"(?i)\bcluster\s*\d*\s*[:=]|,?\s*dtype=[^)]*", ";", text)
     text = re.sub(r"(?i)^\W*no (\w+ )?(points?|clusters?|noise)\W*$", "", text)
     words, at = _words(text, places), 0
+    # Among words that are no names, "idea" is a word too, and not the points I, D, E and A.
+    is_prose = any(
+        None in map(row_named, word) and row_named(word) is None and word not in GAPS
+        for word in words
+        if word.islower() and len(word) > 1
+    )
     gaps: list[Gap] = []
     while at < len(words):
         word, gap = words[at], max(gaps, default=Gap.SPACE)
         sizes = [n for n in range(1, longest + 1) if row_named(*words[at : at + n]) is not None]
         letters = [row_named(letter) for letter in word]
-        is_spelt = word.isalpha() and None not in letters
+        is_spelt = word.isalpha() and None not in letters and not (is_prose and word.islower())
         size = max(sizes, default=1)
         if sizes:
             yield gap, row_named(*words[at : at + size])

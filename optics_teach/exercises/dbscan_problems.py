@@ -17,6 +17,7 @@ from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points
 from ..drawing.reachability import k_distance_plot, level
 from ..drawing.scene import Plot
+from . import mistakes
 from .answers import (
     as_list,
     is_blank,
@@ -33,8 +34,8 @@ from .answers import (
     rows_for_names,
 )
 from .checking import RIGHT, Feedback, Status, are_slips, combined, follow_through, judged
+from .faults import Fault
 from .judges import misplaced, overlap, role_reason, some_clusters, some_points
-from .mistakes import Fault, core_mistakes
 from .pictures import dbscan_plot
 from .problems import LETTER, Draw, Problem, Rows, aligned
 
@@ -395,7 +396,7 @@ class ElbowProblem(Problem):
         if matches(given, self.values[p]):
             return None
         rule = f"It is the distance to the {nth_nearest(self.run.density.needed - 1)}."
-        fault = Fault("That is not its k-distance.", "", core_mistakes(self.run, p, given), rule)
+        fault = Fault("That is not its k-distance.", "", rule, mistakes.in_core(self.run, p, given))
         return nearly(given, self.values[p]) or fault.nudge
 
     def _eps(self, answer: Any) -> str | None:

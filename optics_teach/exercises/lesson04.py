@@ -7,7 +7,7 @@ from ..algorithms.reachability import Reach
 from ..data.datasets import eight_points
 from .answers import read_number
 from .checking import Exercise, Judge
-from .mistakes import core_fault, reach_fault
+from .faults import core_fault, reach_fault
 
 _run = optics(eight_points(), eps=4, min_pts=4)
 

@@ -166,8 +166,9 @@ class MatchProblem(Problem):
 
 class MatchPointsProblem(MatchProblem):
     clue = (
-        "Count the valleys. Then compare widths, which are numbers of points; floors, which are "
-        "low where points are dense; and walls, which are gaps. The valleys' order means nothing."
+        "Count the valleys. A valley's width is its number of points, and its floor is low where "
+        "they are dense. A wall is the least ε at which any point already visited reaches the next "
+        "one. The valleys' order means nothing."
     )
 
     @staticmethod

@@ -1,227 +1,166 @@
-"""Why an answer about the walk is wrong, and which well-known mistakes would produce it.
+"""The well-known mistakes. Each is the walk with one rule swapped for a wrong one, and is named
+only if that walk gives all that the learner wrote."""
 
-Nothing here runs a faulty walk. Each mistake is a different way to read a key off the offers that
-the right walk has made so far.
-"""
-
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import zip_longest
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
-from ..algorithms.arrays import Floats
+from ..algorithms.arrays import Floats, Ints
 from ..algorithms.distances import within
-from ..algorithms.formatting import agreeing, in_full, listing, nth_nearest, number, told_apart
-from ..algorithms.optics import OpticsRun, OpticsState
+from ..algorithms.optics import OpticsRun
 from ..algorithms.optics_walk import core_distance, tied
-from ..algorithms.parameters import core_distances
-from ..algorithms.reachability import Reach
-from .answers import matches, nearly
+from .answers import matches
 
+# In choosing the next point:
+EARLY_START = "a fresh start too early (empty the queue first)"
+FIFO = "taking seeds first in, first out (take the smallest key)"
+# In making offers:
 OVERWRITTEN = "a key overwritten by a larger offer (keys only fall)"
 NEVER_LOWERED = "a key never lowered (a smaller offer replaces it)"
 TARGETS_CORE = "the target's core distance in the max (it is the source's)"
-CONVENTION = "the other MinPts convention"
-STRICT = "< for ≤ (a point at exactly ε is a neighbour)"
-FIFO = "taking seeds first in, first out (take the smallest key)"
-EARLY_START = "a fresh start too early (empty the queue first)"
 NO_MAX = "the plain distance, without the max"
 NEAREST_CORE = "the distance to the nearest core point (only processed points make offers)"
 FROM_BORDER = "an offer from a point that is not core"
+# In finding neighbours and core distances:
+CONVENTION = "the other MinPts convention"
+STRICT = "< for ≤ (a point at exactly ε is a neighbour)"
 SKIPPED_REPEATS = "skipping zeros and repeated distances (every point counts)"
-BEYOND_EPS = "looking beyond ε (the core distance is then undefined)"
-BY_HAND = 100  # nobody keeps a longer queue on paper, and each seed costs a search
+BEYOND_EPS = "looking beyond ε (only the points within it count)"
+
+IN_OFFERS = (OVERWRITTEN, NEVER_LOWERED, TARGETS_CORE, NO_MAX, NEAREST_CORE, FROM_BORDER)
+IN_CORES = (CONVENTION, STRICT, SKIPPED_REPEATS, BEYOND_EPS)
+MOST_POINTS = 1_000  # beyond this, trying a dozen walks would keep the learner waiting
+
+Values = Sequence[float | None]  # a list as it was written, with None for a blank
 
 
-class Fault(NamedTuple):
-    """`why` says what is wrong, `right` what is right, and `rule` how to find it."""
-
-    why: str
-    right: str
-    mistakes: list[str]
-    rule: str = ""
-
-    @property
-    def nudge(self) -> str:
-        """For a learner who gets another try: everything but the answer."""
-        return f"{self.why} {self.diagnosis or self.rule}".strip()
-
-    @property
-    def diagnosis(self) -> str:
-        if not self.mistakes:
-            return ""
-        kind = "a common mistake" if len(self.mistakes) == 1 else "more than one common mistake"
-        return f"This fits {kind}: {'; or '.join(self.mistakes)}."
+def distances_with(mistake: str, run: OpticsRun, p: int) -> Floats:
+    """The distance from p to each row, or inf if that row is not taken for a neighbour."""
+    distances = run.points.space.distances_from(p)
+    is_neighbour = within(distances, inf if mistake == BEYOND_EPS else run.eps)
+    if mistake == STRICT:
+        is_neighbour &= ~np.isclose(distances, run.eps, rtol=1e-12, atol=0)
+        is_neighbour[p] = True
+    return np.where(is_neighbour, distances, inf)
 
 
-class Examiner:
-    """Judges answers at one state of a run. Each method returns None for a right answer.
-
-    `knows_cores` says that the learner has had every core distance right so far.
-    """
-
-    def __init__(self, state: OpticsState, knows_cores: bool) -> None:
-        self.knows_cores = knows_cores
-        self.state, self.run, self.name = state, state.run, state.run.points.name
-
-    def next_point(self, q: int, reachability: float | None = None) -> Fault | None:
-        """Is q a legal point to take after this state?"""
-        state, name = self.state, self.name
-        if state.keys[q] == -inf:
-            return Fault(f"{name(q)} is already processed, and no point is taken twice.", "", [])
-        if len(state.queue) == 0 or tied(state.keys[q], state.keys[state.queue[0]]):
-            return None
-        best = state.keys[state.queue[0]]
-        first = np.flatnonzero(tied(state.keys, best)).tolist()
-        right = (
-            f"{listing(first, name, 3)} {agreeing(first, 'was', 'were')} waiting in the queue "
-            f"with the key {told_apart(best, state.keys[q])[0]}."
-        )
-        by_hand = len(state.queue) <= BY_HAND
-        mistakes = [
-            mistake
-            for mistake, key in self._keys(q).items()
-            if (reachability is None or matches(reachability, key))
-            and by_hand
-            and self._leads(mistake, key)
-        ]
-        if reachability == inf or (reachability is None and state.keys[q] == inf):
-            mistakes.insert(0, EARLY_START)
-        if state.keys[q] == inf:
-            why = f"{name(q)} is not in the seed queue, and the queue is not empty."
-            return Fault(why, right, mistakes)
-        oldest = by_hand and all(self._entry(q) <= self._entry(r) for r in state.queue)
-        if oldest and (reachability is None or matches(reachability, state.keys[q])):
-            mistakes.insert(0, FIFO)
-        key = told_apart(state.keys[q], best)[0]
-        why = f"{name(q)} has the key {key}, which is not the smallest."
-        return Fault(why, right, mistakes)
-
-    def reachability(self, q: int, given: float) -> Fault | None:
-        """Is this the reachability of q, if it is taken after this state?"""
-        fault = self.key(q, given)
-        if fault and given == inf:
-            fault.mistakes.insert(0, EARLY_START)
-        return fault
-
-    def key(self, q: int, given: float) -> Fault | None:
-        """Is this the key of q in this state?"""
-        key, source, name = float(self.state.keys[q]), int(self.state.offered_by[q]), self.name
-        if matches(given, key):
-            return None
-        right = f"No core point has made {name(q)} an offer, so it is undefined (∞)."
-        if source >= 0:
-            core, distance = self.run.core_distance[source], self.run.points.distance(source, q)
-            sum_ = f"max({number(core)}, {number(distance)}) = {told_apart(key, given)[0]}"
-            right = f"The best offer to {name(q)} came from {name(source)}: {sum_}."
-        mistakes = [mistake for mistake, key in self._keys(q).items() if matches(given, key)]
-        rule = "An offer is max(the source's core distance, distance), and the smallest one stays."
-        why = f"The best offer to {name(q)} so far is not {in_full(given)}."
-        return Fault(why, right, mistakes, nearly(given, key) or rule)
-
-    def exposed(self) -> set[str]:
-        """The mistakes that would spoil the next entry of the answer."""
-        queue, keys = self.state.queue, self.state.keys
-        found = {name for name, key in self._keys(queue[0]).items() if key != keys[queue[0]]}
-        return found | ({FIFO} if keys[min(queue, key=self._entry)] > keys[queue[0]] else set())
-
-    def _keys(self, q: int) -> dict[str, float]:
-        """The key that q would have now, under each mistake."""
-        run = self.run
-        rows, distances = run.neighbourhood(q)
-        nearest_core = distances[(run.core_distance[rows] < inf) & (rows != q)].min(initial=inf)
-        order = np.argsort(run.position[rows])[: np.sum(self.state.keys[rows] == -inf)]
-        sources, distances = rows[order], distances[order]
-        is_core = run.core_distance[sources] < inf
-        offers = np.maximum(run.core_distance[sources], distances)
-        nearest_source = distances[is_core].min(initial=inf)
-        made = offers[is_core].tolist() or [inf]
-        return {
-            OVERWRITTEN: made[-1],
-            NEVER_LOWERED: made[0],
-            TARGETS_CORE: max(run.core_distance[q], nearest_source),
-            CONVENTION: np.maximum(self._other_cores[sources], distances).min(initial=inf),
-            STRICT: inf if at_the_radius(run, min(made)) else min(made),
-            NO_MAX: nearest_source,
-            # Where the nearest core point is already processed, this is the same as NO_MAX.
-            NEAREST_CORE: nearest_core if nearest_core < nearest_source < inf else min(made),
-            FROM_BORDER: np.where(is_core, offers, distances).min(initial=inf),
-        }
-
-    def _leads(self, mistake: str, key: float) -> bool:
-        """Whether, under this mistake, no seed would have a smaller key."""
-        return all(key <= self._keys(r)[mistake] for r in self.state.queue)
-
-    def _entry(self, q: int) -> tuple[int, int]:
-        """When q entered the queue."""
-        rows = self.run.neighbourhood(q)[0]
-        return int(
-            self.run.position[rows[(self.run.core_distance[rows] < inf) & (rows != q)]].min()
-        ), q
-
-    @cached_property
-    def _other_cores(self) -> Floats:
-        # With its core distances right, the convention cannot be what is wrong with a key.
-        return self.run.core_distance if self.knows_cores else other_cores(self.run)
+def core_with(mistake: str, run: OpticsRun, p: int) -> float:
+    """The core distance of p, for someone who makes this mistake."""
+    distances, needed = distances_with(mistake, run, p), run.density.needed
+    if mistake == SKIPPED_REPEATS:
+        distances = np.unique(distances)
+    if mistake == CONVENTION:
+        needed += 1 if run.count_self else -1
+    return core_distance(distances, needed)
 
 
-def other_cores(run: OpticsRun) -> Floats:
-    """The core distances by the other MinPts convention."""
-    cores = core_distances(run.points, other_needed(run))
-    return np.where(within(cores, run.eps), cores, inf)
+def keys_with(mistake: str, run: OpticsRun, p: int, core: float, rows: Ints, old: Floats) -> Floats:
+    """The keys of some unprocessed rows, once p has made its offers with this mistake."""
+    distances = distances_with(mistake, run, p)[rows]
+    if mistake == FROM_BORDER and core == inf:
+        core = 0
+    offers = np.maximum(core, distances)
+    made = offers < inf
+    if mistake == NO_MAX:
+        offers[made] = distances[made]
+    if mistake == TARGETS_CORE:
+        offers[made] = np.maximum(run.core_distance[rows], distances)[made]
+    if mistake == NEAREST_CORE:
+        offers[made] = [_to_nearest_core(run, q) for q in rows[made]]
+    if mistake == OVERWRITTEN:
+        return np.where(made, offers, old)
+    if mistake == NEVER_LOWERED:
+        return np.where(old < inf, old, offers)
+    return np.minimum(old, offers)
 
 
-def other_needed(run: OpticsRun) -> int:
-    return run.min_pts + run.count_self
+def _to_nearest_core(run: OpticsRun, q: int) -> float:
+    rows, distances = run.neighbourhood(q)
+    return float(distances[(run.core_distance[rows] < inf) & (rows != q)].min())
 
 
-def at_the_radius(run: OpticsRun, distance: float) -> bool:
-    return run.eps < inf and bool(within(distance, run.eps) and within(run.eps, distance))
+class FaultyWalk:
+    """The seed queue of someone who makes one mistake throughout. The caller picks each point."""
+
+    def __init__(self, mistake: str, run: OpticsRun) -> None:
+        self.mistake, self.run = mistake, run
+        self.keys = np.full(len(run.points), inf)  # as in Seeds, −inf once a point is processed
+        self.waited = np.zeros(len(run.points))  # for how many turns, which FIFO goes by
+
+    def choices(self) -> Ints:
+        """The points that may be taken next, in the order that the run settles ties."""
+        rows = self.run.priority
+        queue = rows[np.isfinite(self.keys[rows])]
+        if len(queue) == 0:
+            return rows[self.keys[rows] == inf]
+        if self.mistake == FIFO:
+            return queue[self.waited[queue] == self.waited[queue].max()]
+        return queue[tied(self.keys[queue], self.keys[queue].min())]
+
+    def take(self, p: int) -> tuple[float, float]:
+        """Process p, and return its reachability and its core distance."""
+        bar, core = float(self.keys[p]), core_with(self.mistake, self.run, p)
+        self.keys[p] = -inf
+        rows = np.flatnonzero(self.keys > -inf)
+        self.keys[rows] = keys_with(self.mistake, self.run, p, core, rows, self.keys[rows])
+        self.waited[np.isfinite(self.keys)] += 1
+        return bar, core
+
+    def gives(self, ordering: Sequence[int], bars: Values, cores: Values) -> bool:
+        """Whether the walk can go as these lists say. Past the ordering, the run settles ties."""
+        for p, bar, core in zip_longest(ordering, bars, cores):
+            p = self.choices()[0] if p is None else p
+            if self.keys[p] == -inf:
+                return False
+            if self.mistake == EARLY_START and inf in (bar, self.keys[p]):
+                self.keys[p] = inf
+            elif p not in self.choices():
+                return False
+            for written, value in zip((bar, core), self.take(p), strict=True):
+                if written is not None and not matches(written, value):
+                    return False
+        return True
 
 
-def core_mistakes(run: OpticsRun, p: int, given: float) -> list[str]:
-    """The mistakes that would give this wrong core distance."""
-    core, needed, near = run.core_distance[p], run.density.needed, run.neighbourhood(p)[1]
-    values = {
-        CONVENTION: core_distance(near, other_needed(run)),
-        STRICT: inf if at_the_radius(run, core) else core,
-        SKIPPED_REPEATS: core_distance(np.unique(near), needed),
-        BEYOND_EPS: core_distance(run.points.space.distances_from(p), needed),
-    }
-    return [mistake for mistake, value in values.items() if matches(given, value)]
+def in_walk(run: OpticsRun, ordering: Sequence[int], bars: Values, cores: Values) -> list[str]:
+    """The mistakes that give this wrong walk, as far as each list is written."""
+    if not max(map(len, (ordering, bars, cores))) <= len(run.points) <= MOST_POINTS:
+        return []
+    known = (EARLY_START, FIFO, *IN_OFFERS, *IN_CORES)
+    return [mistake for mistake in known if FaultyWalk(mistake, run).gives(ordering, bars, cores)]
 
 
-def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
-    """Is this the core distance of p?"""
-    core, needed, name = float(run.core_distance[p]), run.density.needed, run.points.name(p)
-    if matches(given, core):
-        return None
-    right = f"{run.head_count(p)}, so it is not core, and its core distance is undefined (∞)."
-    if core < inf:
-        source = (
-            f"the distance to its {nth_nearest(run.density.needed - 1)}"
-            if needed > 1
-            else "it needs no other"
-        )
-        right = f"It is {told_apart(core, given)[0]}: {source}."
-    why = f"The core distance of {name} is not {in_full(given)}. MinPts is {run.min_pts}, "
-    mistakes = core_mistakes(run, p, given)
-    rule = f"Sort the distances from {name} that are within ε, and count along them to MinPts."
-    return Fault(f"{why}{run.density.convention}.", right, mistakes, nearly(given, core) or rule)
+def in_choice(run: OpticsRun, ordering: Sequence[int], q: int) -> list[str]:
+    """The mistakes that take q out of turn, after a right ordering and with its keys in view."""
+    if len(run.points) > MOST_POINTS:
+        return []
+    walk = FaultyWalk(FIFO, run)
+    for p in ordering:
+        walk.take(p)
+    if walk.keys[q] == inf:
+        return [EARLY_START]
+    return [FIFO] if q in walk.choices() else []
 
 
-def reach_fault(reach: Reach, given: float) -> str | None:
-    """Is this the reachability of one point from another?"""
-    if matches(given, reach.value):
-        return None
-    points, source = reach.run.points, reach.run.points.name(reach.source)
-    back = Reach(points, reach.run.density, reach.target, reach.source)
-    if reach.core == inf:
-        return f"Is {source} core? Only a core point gives anyone a reachability."
-    if matches(given, reach.distance):
-        return f"That is the plain distance. Compare it with the core distance of {source}."
-    if matches(given, back.value):
-        return f"That fits using the target's core distance. Use that of the source, {source}."
-    rule = f"Take the larger of the core distance of {source} and the distance between the two."
-    return nearly(given, reach.value) or rule
+def in_core(run: OpticsRun, p: int, given: float) -> list[str]:
+    """The mistakes that give this wrong core distance."""
+    return [mistake for mistake in IN_CORES if matches(given, core_with(mistake, run, p))]
+
+
+def in_key(run: OpticsRun, p: int, q: int, old: float, given: float) -> list[str]:
+    """The mistakes that turn q's old key into this wrong one, when p makes its offer."""
+    offer = (run, p, run.core_distance[p], np.array([q]), np.array([old]))
+    return [m for m in (*IN_OFFERS, STRICT) if matches(given, keys_with(m, *offer).item())]
+
+
+def shows_up(mistake: str, run: OpticsRun) -> bool:
+    """Whether this mistake changes a bar of the run, or takes a seed before a smaller one."""
+    walk = FaultyWalk(mistake, run)
+    for p in run.ordering:
+        next_point = walk.choices()[0] if mistake == FIFO else p
+        if walk.keys[next_point] != run.reachability[p]:
+            return True
+        walk.take(p)
+    return False

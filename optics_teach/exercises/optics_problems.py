@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise, permutations
+from itertools import permutations
 from math import inf
 from typing import Any
 
@@ -26,8 +26,8 @@ from .answers import (
     rows_for_names,
 )
 from .checking import Feedback, Judge, Status, combined, follow_through, judged
+from .faults import core_fault, reach_fault
 from .judges import cut_reason, some_clusters
-from .mistakes import core_fault, reach_fault
 from .orderings import WrittenWalk, check_order
 from .pictures import walk_plot
 from .problems import LETTER, Draw, Problem, Rows, aligned, sideways
@@ -118,7 +118,7 @@ class DistancesProblem(Problem):
         """The credit for a reachability, given the learner's core distance, if that is within ε or
         is what a known mistake gives."""
         own = read_number(core)
-        is_slip = mistakes.core_mistakes(self.run, reach.source, own) or own <= self.run.eps
+        is_slip = mistakes.in_core(self.run, reach.source, own) or own <= self.run.eps
         follows = bool(is_slip) and matches(read_number(answer), max(own, reach.distance))
         return Feedback(Status.WRONG, score=float(follows))
 
@@ -170,11 +170,8 @@ class WalkProblem(Problem):
         run = draw.run(optics)
         if not 2 <= np.sum(run.predecessor < 0) <= 3 or run.core_distance[0] == inf:
             return None
-        missed = set(WRONG_RULES)
-        for before, state in pairwise(run.steps()):
-            if state.phase == "pop":
-                missed -= mistakes.Examiner(before, knows_cores=True).exposed()
-        return None if missed else WalkProblem(run, draw.title)
+        worth_doing = all(mistakes.shows_up(mistake, run) for mistake in WRONG_RULES)
+        return WalkProblem(run, draw.title) if worth_doing else None
 
     def __init__(self, run: OpticsRun, title: str, cut: float | None = None) -> None:
         super().__init__(run, title)

@@ -22,7 +22,8 @@ from .answers import (
     rows_for_names,
 )
 from .checking import Feedback, Status, are_slips, judged
-from .mistakes import Examiner, core_fault, other_cores
+from .faults import choice_fault, core_fault, diagnosis, key_fault
+from .mistakes import CONVENTION, core_with, in_walk
 
 RIVALS = 12  # the seeds that a point is compared with: a whole queue, in a walk by hand
 
@@ -61,6 +62,18 @@ class WrittenWalk:
             self.entries.append(Entry(row, bar, core))
         self.readable = self.entries[: self.unreadable.position if self.unreadable else None]
         self.run = preferring(run, [entry.row for entry in self.readable])
+
+    def mistakes(self) -> list[str]:
+        """The well-known mistakes that give all of this answer."""
+        try:
+            bars, cores = (
+                [None if is_blank(value) else read_number(value) for value in values]
+                for values in self.lists.values()
+            )
+        except ValueError:
+            return []
+        ordering = [entry.row for entry in self.entries]
+        return [] if self.unreadable else in_walk(self.run, ordering, bars, cores)
 
     def _value(self, values: list[Any], position: int) -> float | None:
         if position >= len(values) or is_blank(values[position]):
@@ -132,13 +145,13 @@ def _first_fault(walk: WrittenWalk) -> Feedback | None:
         ):
             continue
         before = run.state(run.point_steps[position] - 1)
-        examiner = Examiner(before, knows_cores=core is not None)
         fault = (
-            examiner.next_point(p, reach)
-            or (None if reach is None else examiner.reachability(p, reach))
+            choice_fault(before, p)
+            or (None if reach is None else key_fault(before, p, reach))
             or (None if core is None else core_fault(run, p, core))
         )
         assert fault, "an entry that differs from the walk has a fault"
+        fitting = walk.mistakes()
         queue = row_of(
             before.seeds, lambda seed: f"{run.points.name(seed[0])}: {number(seed[1])}", 12
         )
@@ -146,11 +159,11 @@ def _first_fault(walk: WrittenWalk) -> Feedback | None:
             f"The first wrong entry is at position {position} (counting from 0). {fault.why} "
             f"{fault.right}",
             f"The seed queue just before it: {queue}.",
-            fault.diagnosis,
+            diagnosis(fitting),
             f"Checked with {run.density}.",
         ]
         message = "\n".join(filter(None, lines))
-        return Feedback(Status.WRONG, message, position=position, mistakes=fault.mistakes)
+        return Feedback(Status.WRONG, message, position=position, mistakes=fitting)
     return None
 
 
@@ -189,13 +202,11 @@ def _marks(walk: WrittenWalk, first_fault: int | None) -> int:
     cores = {p: core for p, _, core in rest if core is not None}
     slips = {p: core for p, core in cores.items() if not matches(core, run.core_distance[p])}
     beliefs = [run.core_distance]
-    if slips and are_slips(len(slips), len(run.points)):
+    # Keeping to the other convention is one mistake, however many values it spoils.
+    is_convention = all(matches(core, core_with(CONVENTION, run, p)) for p, core in cores.items())
+    if slips and (is_convention or are_slips(len(slips), len(run.points))):
         beliefs.append(run.core_distance.copy())
         beliefs[-1][list(slips)] = list(slips.values())
-    elif slips:  # keeping to the other convention is one mistake, however many values it spoils
-        others = other_cores(run)
-        if all(matches(core, others[p]) for p, core in cores.items()):
-            beliefs.append(others)
     followed = max(_replay(before, rest, believed) for believed in beliefs)
     return marks + len(cores) - len(slips) + followed
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..algorithms.formatting import number
 from ..algorithms.optics import OpticsRun
+from . import mistakes
 from .answers import read_number, read_point
 from .checking import Feedback, Status
-from .mistakes import Examiner, Fault, core_fault
+from .faults import Fault, choice_fault, core_fault, key_fault
 from .orderings import preferring
 
 KEYS = 6  # the most keys that are asked for in one step
@@ -120,22 +121,25 @@ class Quiz:
         return self._move_on(Status.SHOWN)
 
     def _judge(self, given: object) -> Fault | None:
+        p = self._coming.current
+        assert p is not None
+        if self.asking == "core":
+            return core_fault(self.run, p, read_number(given))
         if self.asking == "key":
-            return Examiner(self._coming, knows_cores=True).key(
-                self._keys_left[0], read_number(given)
-            )
-        if self.asking == "core" and self._coming.current is not None:
-            return core_fault(self.run, self._coming.current, read_number(given))
+            q, key = self._keys_left[0], read_number(given)
+            if fault := key_fault(self._coming, q, key):
+                return fault._replace(mistakes=mistakes.in_key(self.run, p, q, self.keys[q], key))
+            return None
         points = self.run.points
         q, state = read_point(points, given), self.run.state(self.step)
         typed = given.strip() if isinstance(given, str) else ""
         if typed.isdecimal() and points.names and points.name(q) != typed:
             raise ValueError(f"Give the point's name, such as {points.name(0)}, not a number.")
-        fault = Examiner(state, knows_cores=True).next_point(q)
-        if not fault:
-            self.run = preferring(self.run, [*state.ordering, q])
-            self._coming = self.run.state(self.step + 1)
-        return fault
+        if fault := choice_fault(state, q):
+            return fault._replace(mistakes=mistakes.in_choice(self.run, state.ordering, q))
+        self.run = preferring(self.run, [*state.ordering, q])
+        self._coming = self.run.state(self.step + 1)
+        return None
 
     def _move_on(self, status: Status) -> Feedback:
         assert self.asking

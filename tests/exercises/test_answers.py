@@ -78,6 +78,12 @@ def test_a_list_of_points_is_accepted_back_however_it_was_written(points, random
         assert rows(points, answer) == chosen, answer
 
 
+def test_a_word_among_words_is_not_spelt_out():
+    assert point_list(LETTERS, "no idea") == ["no", "idea"]
+    assert point_list(LETTERS, "idea and bc") == [8, 3, 4, 0, 1, 2]
+    assert ot.problem("walk", 3, 0).check("no idea").score == 0
+
+
 def test_points_in_other_forms():
     assert (
         rows(LETTERS, "A\xa0(1, 3), B (3, 4) and D\xa0(5, 5)") == rows(LETTERS, "abd") == [0, 1, 3]

@@ -30,7 +30,7 @@ WRONG = {
     "05.from_g": {
         ("A B", "inf 3.16"): "starts at G",
         ("G E", "inf 3.16"): "without the max",
-        ("G C E", "inf 4 4"): "never lowered",
+        ("G C B F A", "inf 4 2 2 3.16"): "never lowered",
         ("G C H", "inf 4 4"): "not the smallest",
         ("G C", "inf 4"): "Keep going",
         "G C": "Keep going",

@@ -1,3 +1,5 @@
+from random import Random
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -67,6 +69,107 @@ def test_a_walk_with_one_known_mistake_has_it_named(fault, lists):
     assert caught >= 5
 
 
+def faulty_walks(run, mistake):
+    """Every walk that makes one mistake throughout, by any start and ties: a function from the
+    entries so far to those that may come next."""
+    table, eps, n = table_of(run.points), run.eps, len(run.points)
+    needed = run.density.needed
+    if mistake == mistakes.CONVENTION:
+        needed = run.min_pts + 1 if run.count_self else run.min_pts
+    if mistake == mistakes.STRICT:
+        eps -= 1e-9
+    if mistake == mistakes.BEYOND_EPS:
+        eps = inf
+    cores = []
+    for distances in table:
+        near = [d for d in distances if d <= eps]
+        near = sorted(set(near) if mistake == mistakes.SKIPPED_REPEATS else near)
+        cores.append(near[needed - 1] if len(near) >= needed else inf)
+
+    def offer(p, q):
+        if cores[p] == inf:
+            return table[p][q] if mistake == mistakes.FROM_BORDER else inf
+        if mistake == mistakes.NO_MAX:
+            return table[p][q]
+        if mistake == mistakes.NEAREST_CORE:
+            return min(table[q][r] for r in range(n) if r != q and cores[r] < inf)
+        return max(cores[q if mistake == mistakes.TARGETS_CORE else p], table[p][q])
+
+    def next_entries(entries):
+        done, keys, since = [entry[0] for entry in entries], {}, {}
+        waiting = [q for q in range(n) if q not in done]
+        for q in waiting:
+            made = {k: offer(p, q) for k, p in enumerate(done) if table[p][q] <= eps}
+            if made := {k: key for k, key in made.items() if key < inf}:
+                since[q] = min(made)
+                kept = {
+                    mistakes.OVERWRITTEN: made[max(made)],
+                    mistakes.NEVER_LOWERED: made[min(made)],
+                }
+                keys[q] = kept.get(mistake, min(made.values()))
+        ranks = since if mistake == mistakes.FIFO else keys
+        found = [(q, keys[q], cores[q]) for q in keys if ranks[q] == min(ranks.values())]
+        if not keys or mistake == mistakes.EARLY_START:
+            found += [(q, inf, cores[q]) for q in waiting]
+        return found
+
+    return next_entries
+
+
+def can_give(run, mistake, answer):
+    next_entries, entries = faulty_walks(run, mistake), []
+    for written in zip(*answer, strict=True):
+        fitting = [entry for entry in next_entries(entries) if entry[: len(written)] == written]
+        # With no bars, only a point that has had no offer shows a fresh start.
+        if len(answer) == 1 and mistake == mistakes.EARLY_START:
+            near = [
+                p
+                for p, _, core in entries
+                if core < inf and run.points.distance(p, written[0]) <= run.eps
+            ]
+            fitting = [entry for entry in fitting if entry[1] < inf or not near]
+        if not fitting:
+            return False
+        entries.append(fitting[0])
+    return True
+
+
+KNOWN = [mistakes.EARLY_START, mistakes.FIFO, *mistakes.IN_OFFERS, *mistakes.IN_CORES]
+
+
+@pytest.mark.parametrize("mistake", KNOWN)
+def test_exactly_the_mistakes_that_give_the_whole_answer_are_named(mistake):
+    named = 0
+    for seed in range(30):
+        random, run = Random(seed), ot.problem("walk", 1 + seed % 3, seed).run
+        next_entries, entries = faulty_walks(run, mistake), []
+        while len(entries) < len(run.points):
+            entries.append(random.choice(next_entries(entries)))
+        spoilt = entries[:3] + random.sample(entries[3:], len(entries) - 3)
+        for written in (entries, entries[:5], spoilt):
+            for lists in (1, 2, 3):
+                answer = list(zip(*written, strict=True))[:lists]
+                verdict = ot.check_order(run, *answer)
+                if verdict.position is not None:
+                    assert verdict.mistakes == [m for m in KNOWN if can_give(run, m, answer)]
+                    if written is entries and lists > 1:
+                        assert mistake in verdict.message
+                        named += 1
+    assert named >= 10
+
+
+def test_a_mistake_that_fits_only_the_first_wrong_entry_is_not_named():
+    assert ot.problem("walk", 1, 1).check("A B C D E F G").mistakes == []
+    assert mistakes.NEVER_LOWERED in ot.check_order(eight(), "ABC", "inf 3.16 3.16").mistakes
+    for rest in (
+        ["A B C Z", "inf 3.16 3.16"],
+        ["ABC", "inf 3.16 3.16 9"],
+        ["ABC", "inf 3.16 3.16 x"],
+    ):
+        verdict = ot.check_order(eight(), *rest)
+        assert (verdict.position, verdict.mistakes) == (2, [])
+
+
 def test_where_no_mistake_fits_it_does_not_guess():
     verdict = ot.check_order(eight(), "A B C", [inf, 3.16, 2.71])
     assert (verdict.position, verdict.mistakes) == (2, [])
@@ -134,7 +237,7 @@ def test_a_name_stays_text():
 def test_right_core_distances_rule_out_the_other_convention():
     run = ot.optics({"A": 0, "B": 1, "C": 3}, min_pts=2)
     assert mistakes.CONVENTION in ot.check_order(run, "A C").mistakes
-    assert ot.check_order(run, "A C", None, [1, 2]).mistakes == []
+    assert mistakes.CONVENTION not in ot.check_order(run, "A C", None, [1, 2]).mistakes
 
 
 @pytest.mark.parametrize(
