@@ -115,12 +115,6 @@ def stability_marks(hierarchy: Hierarchy, colours: dict[Valley, int], top: float
     return marks + tags
 
 
-def water(x: Axis, height: float) -> Marks:
-    across = np.array([x.low, x.low, x.high, x.high, x.low])
-    up, start = np.array([0, height, height, 0, 0]), np.zeros(1)
-    return Marks("outline", "water", across, up, start, start)
-
-
 def islands(labels: Ints, most: int = 150) -> Marks:
     """A bracket for each of the largest clusters, given their labels along the plot."""
     inside = np.flatnonzero(labels >= 0)

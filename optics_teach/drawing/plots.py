@@ -1,4 +1,4 @@
-"""The three plots that users call. Each takes `ax=` and returns the Axes."""
+"""The plots that users call. Each takes `ax=` and returns the Axes."""
 
 from math import ceil, inf
 from typing import Any
@@ -78,11 +78,13 @@ def plot_reachability(
     *,
     cut: float | None = None,
     xi: Any = None,
+    top: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """The reachability plot of an OPTICS run, of one of its states, or of a plain list of bars.
 
     `labels` are as in `plot_points`. `cut=` is a height, and `xi=` is the ξ to make a tree with.
+    The scale goes up to `top`, so that plots which are to be compared can share one.
 
     >>> import optics_teach as ot
     >>> ax = plot_reachability(ot.optics({"A": 0, "B": 5, "C": 1}, min_pts=2), cut=2)
@@ -107,7 +109,6 @@ def plot_reachability(
             reachability.bars(rows, bars, rows),
             reachability.scale_key(plot, bars),
         )
-        return _paint(plot, ax or _new_axes(size), "")
     elif labels is None and cut is None and xi is None:
         plot = reachability.run_plot(run, height_axis(run.reachability, log=log))
     elif is_text(labels) and cut is None and xi is None:
@@ -120,7 +121,43 @@ def plot_reachability(
             labels = checked_labels(labels, len(run.points))
             clusters = Clustered(run, plane, labels, colour_clusters(plane, labels))
         plot = clusters.plot(height_axis(run.reachability, clusters.cut or 0, log))
-    return _paint(plot, ax or _new_axes(size), str(run.density), run.points.names)
+    if top is not None:
+        _set_top(plot, top, run.reachability_list if isinstance(run, OpticsRun) else bars)
+    if isinstance(run, OpticsRun):
+        return _paint(plot, ax or _new_axes(size), str(run.density), run.points.names)
+    return _paint(plot, ax or _new_axes(size), "")
+
+
+def _set_top(plot: Plot, top: float, bars: Floats) -> None:
+    if not is_number(top) or not plot.y.low < top < inf:
+        raise ValueError(f"top must be a finite number above {plot.y.low:.3g}, not {top!r}.")
+    others = [entry for entry in plot.key if entry not in reachability.scale_key(plot, bars)]
+    plot.y.high = float(top)
+    plot.key = [*others, *reachability.scale_key(plot, bars)]
+
+
+def plot_density(
+    points: Any,
+    min_pts: int,
+    *,
+    count_self: bool = True,
+    eps: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Density as a landscape, seen from the side: each point stands at its first coordinate, at the
+    height 1 / its core distance. `eps=` floods it, so that only the core points stay dry.
+
+    >>> plot_density([0, 1, 2, 10], min_pts=3, eps=2).get_ylabel()
+    '1 / core distance'
+    """
+    density, points = (
+        Density.checked(inf if eps is None else eps, min_pts, count_self),
+        as_points(points),
+    )
+    cores = core_distances(points, density.needed)
+    plot = reachability.density_plot(Plane(points), cores, density.eps)
+    note = f"MinPts = {density.min_pts} ({density.convention})" if eps is None else str(density)
+    return _paint(plot, ax or _new_axes((8.5, 3.2)), note, points.names)
 
 
 def plot_k_distances(

@@ -123,15 +123,22 @@ class Clustered:
     outside: str = "noise"  # what a point in no cluster is called
 
     @staticmethod
-    def by_cut(check: BorderCheck, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
-        labels, differs = cut(check.run, eps), check.differing(eps)
-        verdict = f"differs on {count(int(differs.sum()), 'border point')}"
-        caption = (
-            f"The cut at {setting(eps)} gives {clusters_and_noise(labels)}. "
-            f"DBSCAN at that ε {verdict if differs.any() else 'finds the same'}."
-        )
+    def by_simple_cut(run: Ordering, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
+        labels = cut(run, eps)
+        caption = f"The cut at {setting(eps)} gives {clusters_and_noise(labels)}."
         colours, settings = colour_clusters(plane, labels, before), f"cut at {setting(eps)}"
-        return Clustered(check.run, plane, labels, colours, settings, caption, eps, differs)
+        return Clustered(run, plane, labels, colours, settings, caption, eps)
+
+    @staticmethod
+    def by_cut(check: BorderCheck, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
+        """A cut with its core and border points, set beside DBSCAN."""
+        simple, differs = (
+            Clustered.by_simple_cut(check.run, plane, eps, before),
+            check.differing(eps),
+        )
+        verdict = f"differs on {count(int(differs.sum()), 'border point')}"
+        caption = f"DBSCAN at that ε {verdict if differs.any() else 'finds the same'}."
+        return replace(simple, caption=f"{simple.caption} {caption}", differs=differs)
 
     @staticmethod
     def by_tree(tree: Tree, plane: Plane, before: Ints | None = None) -> "Clustered":
@@ -142,7 +149,7 @@ class Clustered:
     def points(self, about: str = "{role}") -> tuple[list[Marks], Key]:
         plane, core = self.plane, None
         key = [("in a leaf", "core")] * bool(self.tree) + [(self.outside, "noise")]
-        if self.cut is not None:
+        if self.cut is not None and self.differs is not None:
             core, key = within(self.run.core_distance, self.cut), list(ROLES)
         marks = cluster_dots(plane, self.labels, self.colours, core, about, self.outside)
         if self.differs is not None:
@@ -222,3 +229,25 @@ def k_distance_plot(by_row: Floats, density: Density, heights: Axis | None = Non
         plot.marks.append(Marks("dots", "clipped", dots.x, by_row, rows=too_tall, by_row=True))
         plot.key = [(f"clipped, up to {number(by_row[too_tall[0]])}", "clipped")]
     return plot
+
+
+def density_plot(plane: Plane, cores: Floats, eps: float) -> Plot:
+    """The points seen from the side, each at the height 1 / its core distance. Water at the height
+    1 / ε covers those that are not core."""
+    heights = 1 / cores.clip(cores[cores > 0].min(initial=1))  # duplicates would be endlessly high
+    across, along = plane.plot([]).x, np.argsort(plane.x)
+    plot = Plot("density", across, Axis(0, 1.1 * heights.max() or 1, "1 / core distance"))
+    plot.marks = [Marks("line", "curve", plane.x[along], heights[along])] * (plane.dimensions == 1)
+    is_core = within(cores, eps)
+    for role, rows in (("core", is_core), ("untouched", ~is_core)):
+        plot.marks.append(replace(plane.dots(role, rows), y=heights))
+    if 0 < eps < inf:
+        plot.marks.insert(0, water(across, min(1 / eps, plot.y.high)))
+        plot.key = [("core", "core"), ("not core", "untouched"), ("under 1 / ε", "water")]
+    return plot
+
+
+def water(x: Axis, height: float) -> Marks:
+    across = np.array([x.low, x.low, x.high, x.high, x.low])
+    up, start = np.array([0, height, height, 0, 0]), np.zeros(1)
+    return Marks("outline", "water", across, up, start, start)

@@ -37,13 +37,14 @@ class Plane:
     def __init__(self, points: Points, margin: float = 0, pixels: float = 290) -> None:
         self.on_globe, self.dimensions = points.metric == "haversine", np.shape(points)[1]
         self.projected = points.metric == "table" or self.dimensions > 2
+        self.is_to_scale = not self.projected and points.metric in UNIT_CIRCLES
         self.west = western_edge(np.asarray(points)[:, 1]) if self.on_globe else 0
         self._place(points)
         low, high = self.xy.min(axis=0), self.xy.max(axis=0)
         if points.metric == "cosine" and not self.projected:  # angles are seen from the origin
             low, high = np.minimum(low, 0), np.maximum(high, 0)
         span = (high - low).max() or max(1, np.abs(high).max() * 1e-6)
-        if self.projected or points.metric not in UNIT_CIRCLES or margin == np.inf:
+        if not self.is_to_scale or margin == np.inf:
             margin = 0
         least = 0.13 if len(points) <= FEW else 0.02 if self.on_globe else 0.06
         margin = min(max(margin, least * span), 0.35 * span)

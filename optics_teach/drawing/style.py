@@ -92,6 +92,7 @@ STYLES = {
     "kept": Style("line", "grey", 0, 1.1),
     "arrow": Style("line", "ink", 0, 1.8),
     "distance wins": Style("line", "ink", 0, 3.5),
+    "reachability": Style("line", "orange", 0, 8),
     "level": Style("line", "ink", 0, 1.7, dashed=True),
     "curve": Style("line", "slate", 0, 2),
     "link": Style("line", "grey", 0, 0.9),

@@ -1,10 +1,14 @@
 """Core distance and reachability, between a source and a target."""
 
+from math import inf
+
+import numpy as np
+
 from ..algorithms.distances import within
 from ..algorithms.formatting import number, shortened
 from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.reachability import Reach
-from ..drawing.scene import Cell, Panel, Scene, cells, paragraphs, table
+from ..drawing.scene import Cell, Marks, Panel, Scene, cells, paragraphs, table
 from .base import checked_run
 from .pair import PairWidget, point_setting
 
@@ -64,6 +68,7 @@ class DistanceExplorer(PairWidget):
         marks = [
             *plane.circle("eps", self.source, self.eps),
             *plane.circle(core, self.source, reach.core, "core distance"),
+            *self._as_a_length(reach),
             plane.dots("untouched", ~near, about.rstrip(",")),
             plane.dots("point", near, about.rstrip(",")),
             arrow,
@@ -72,9 +77,18 @@ class DistanceExplorer(PairWidget):
         reason = paragraphs("reason", Cell(reach.core_reason, "dim"))
         panels = [self._sum(reach), self._nearest(reach), reason]
         key = [*plane.circle_key(self.eps), ("distance", "arrow")]
+        key += [("reachability", "reachability")] * plane.is_to_scale
         scene = self.pair_scene(marks, key, reach.message, panels)
         scene.facts["distance"] = reach.distances
         return scene
+
+    def _as_a_length(self, reach: Reach) -> list[Marks]:
+        """A band towards the target, which goes on to the core circle if the target is inside."""
+        if not self.plane.is_to_scale or reach.value == inf or reach.distance == 0:
+            return []
+        start, target = self.plane.xy[[self.source, self.target]]
+        end = start + (target - start) * reach.value / reach.distance
+        return [Marks("line", "reachability", *np.transpose([start, end]))]
 
     def _sum(self, reach: Reach) -> Panel:
         p, q = (shortened(self.points.name(row)) for row in self.pair)

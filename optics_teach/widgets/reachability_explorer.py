@@ -44,6 +44,7 @@ class ReachabilityExplorer(Explorer):
     `mode` ("cut", "xi" or "clusters"), `cut`, `xi`, `min_size`, `eps`, `min_pts`, `links` and `log`
     can be read and set. Read `run`, `labels`, `tree` and `selected` (rows) for what is on screen.
     Giving `xi` or `min_size` opens it on the ξ tree. `classes` colours by known names.
+    `simple` leaves only the cut, and no word that a newcomer would not know.
 
     >>> import optics_teach as ot
     >>> explorer = ReachabilityExplorer(ot.optics([0, 1, 5, 6, 20], min_pts=2), cut=1)
@@ -72,10 +73,11 @@ class ReachabilityExplorer(Explorer):
         links: bool = False,
         log: bool = False,
         classes: Any = None,
+        simple: bool = False,
     ) -> None:
         self._run, self._check = checked_run(run, OpticsRun, "optics"), BorderCheck(run)
         self._plane, self._eps_stops = Plane(run.points), eps_stops(run.points, run.eps)
-        self._data = DataView(run.points, classes)
+        self._data, self._simple = DataView(run.points, classes), true_or_false(simple, "simple")
         self.eps, self.min_pts, self.links, self.log = run.eps, run.min_pts, links, log
         self.mode = "cut" if xi is None and min_size is None else "xi"
         self.cut = _first_cut(run) if cut is None else cut
@@ -109,10 +111,13 @@ class ReachabilityExplorer(Explorer):
         settings = (self.run, self.mode, self.cut, self.xi, self.min_size)
         if self._shown is None or self._shown[0] != settings:
             before = self._shown[1].colours if self._shown else None
-            if self.mode == "cut":
-                self._shown = settings, Clustered.by_cut(self._check, self._plane, self.cut, before)
+            if self.mode != "cut":
+                clusters = Clustered.by_tree(self.tree, self._plane, before)
+            elif self._simple:
+                clusters = Clustered.by_simple_cut(self.run, self._plane, self.cut, before)
             else:
-                self._shown = settings, Clustered.by_tree(self.tree, self._plane, before)
+                clusters = Clustered.by_cut(self._check, self._plane, self.cut, before)
+            self._shown = settings, clusters
         return self._shown[1]
 
     @property
@@ -133,6 +138,7 @@ class ReachabilityExplorer(Explorer):
     def scene(self) -> Scene:
         run, plane, clusters = self.run, self._plane, self._clusters()
         words, facts = walk_facts(run)
+        words = "position {position}, reachability {bar}" if self._simple else words
         marks, key = clusters.points("{role}; " + words)
         # The scale follows the first cut alone, so that no later one can flatten the valleys.
         plot = clusters.plot(height_axis(run.reachability, self._first_cut, self.log))
@@ -158,7 +164,7 @@ class ReachabilityExplorer(Explorer):
             [plane.plot(marks, key), plot],
             clusters.caption,
             controls=self._controls(),
-            settings=str(run.density),
+            settings="" if self._simple else str(run.density),
             hint=hint,
             share=0.5 if plane.on_globe else 0.44,
             caption_lines=1,
@@ -177,6 +183,8 @@ class ReachabilityExplorer(Explorer):
             "xi": [slider("xi", "ξ", self.xi, XIS), size],
             "clusters": [size],
         }
+        if self._simple:
+            return own[self.mode]
         return [
             Control("choice", "mode", "Clusters by", MODES[self.mode], list(MODES.values())),
             *own[self.mode],
@@ -188,7 +196,8 @@ class ReachabilityExplorer(Explorer):
         ]
 
     def summary(self) -> str:
-        return f"{self._clusters().caption}\nOPTICS with {self.run.density}."
+        caption = self._clusters().caption
+        return caption if self._simple else f"{caption}\nOPTICS with {self.run.density}."
 
     def on_mode(self, label: str) -> None:
         self.mode = list(MODES)[list(MODES.values()).index(label)]

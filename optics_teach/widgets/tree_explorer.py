@@ -17,7 +17,15 @@ from ..algorithms.survival import TRUSTED
 from ..algorithms.tree import Sizes, Valley
 from ..drawing import hierarchy as pictures
 from ..drawing.clusters import colour_clusters
-from ..drawing.reachability import Clustered, ceiling, height_axis, height_line, level, walk_facts
+from ..drawing.reachability import (
+    Clustered,
+    ceiling,
+    height_axis,
+    height_line,
+    level,
+    walk_facts,
+    water,
+)
 from ..drawing.scatter import FEW, Plane
 from ..drawing.scene import (
     Axis,
@@ -192,7 +200,7 @@ class TreeExplorer(Explorer):
         surface = level(depth, "water")
         surface.texts = [f"water = 1/{setting(self.level)}"]
         plot.marks += pictures.stability_marks(self._hierarchy, self._choice.colours, plot.y.high)
-        plot.marks += [pictures.water(plot.x, min(depth, plot.y.high)), surface]
+        plot.marks += [water(plot.x, min(depth, plot.y.high)), surface]
         key = [("stability, and the best inside", "stability")]
         plot.key = key + [("clipped", "clipped")] * int(heights.max() > plot.y.high)
         return heights

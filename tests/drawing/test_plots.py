@@ -67,6 +67,29 @@ def test_a_far_outlier_is_clipped_and_marked_but_not_on_a_log_scale():
     assert bars(ax, "undefined")[0][0] == ax.get_ylim()[1]
 
 
+def test_plots_with_one_top_share_their_scale():
+    low, high = (ot.plot_reachability([inf, 1, bar], top=5) for bar in (2, 9))
+    assert low.get_ylim() == high.get_ylim() and bars(low, "bar")[1] == bars(high, "bar")[1]
+    assert [text.get_text() for text in high.get_legend().texts] == ["undefined", "clipped"]
+    unclipped = ot.plot_reachability([inf, *[1] * 20, 50], top=60)
+    assert [text.get_text() for text in unclipped.get_legend().texts] == ["undefined"]
+
+
+def test_the_core_points_stand_clear_of_the_water():
+    ax = ot.plot_density([0, 1, 2, 6], min_pts=3, eps=2)
+    assert set(marked(ax, "core")) == {(0, 1 / 2), (1, 1), (2, 1 / 2)}
+    assert set(marked(ax, "untouched")) == {(6, 1 / 5)}
+    assert max(y for _, y in marked(ax, "water")) == 1 / 2
+
+
+@pytest.mark.parametrize("points", [[1], [1, 1, 1], [1, 1, 1, 2, 9], ot.datasets.earthquakes()])
+@pytest.mark.parametrize("eps", [None, 0, 2])
+def test_the_landscape_holds_every_point(points, eps):
+    ax = ot.plot_density(points, min_pts=3, eps=eps)
+    heights = [y for role in ("core", "untouched") for x in drawn(ax, role) for y in x.get_ydata()]
+    assert len(heights) == len(points) and max(heights) < ax.get_ylim()[1] < inf
+
+
 def test_thin_bars_lose_no_peak():
     heights = np.ones(50_000)
     heights[31_234] = 3
@@ -118,6 +141,7 @@ def test_plots_use_the_given_axes_and_leave_the_settings_alone():
         (lambda: ot.plot_points(ten(), xi=eight().xi()), "another run"),
         (lambda: ot.plot_reachability(ot.dbscan([1], 1)), "optics"),
         (lambda: ot.plot_reachability(ten(), log="yes"), "log must be"),
+        (lambda: ot.plot_reachability(ten(), top=0), "top must be"),
         (lambda: ot.plot_reachability(ten(), cut=inf), "above"),
     ],
 )

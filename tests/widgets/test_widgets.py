@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import weakref
 
 import ipywidgets
@@ -185,6 +186,26 @@ def test_the_arrow_keys_move_the_point_last_touched_even_after_a_swap():
     assert explorer.points.name(9) == "(3.5, 8)"
     assert (explorer.source, explorer.target) == (5, 9)
     assert explorer.run.points is explorer.points
+
+
+def test_the_simple_explorer_has_only_the_cut_and_no_technical_words():
+    run = ot.optics([0, 1, 2, 9, 10, 11, 30], min_pts=3)
+    explorer = ot.ReachabilityExplorer(run, cut=1, simple=True)
+    scene = explorer.scene()
+    assert [control.name for control in scene.controls] == ["cut"]
+    assert explorer.labels.tolist() == run.cut(1).tolist()
+    words = [scene.caption, scene.settings, scene.hint, repr(explorer)]
+    for plot in scene.plots:
+        words += [text for text, _ in plot.key] + [marks.about for marks in plot.marks]
+    assert not re.search("core|border|DBSCAN|MinPts|ε|ξ", " ".join(words))
+
+
+@pytest.mark.parametrize(("target", "length"), [("B", 10**0.5), ("E", 4)])
+def test_reachability_is_drawn_as_a_length(target, length):
+    (band,) = (
+        ot.DistanceExplorer(eight(), "A", target).scene().plots[0].find("line", "reachability")
+    )
+    assert band.x.tolist() == pytest.approx([1, 1 + length]) and band.y.tolist() == [1, 1]
 
 
 def test_dragging_the_cut_makes_no_new_run_and_keeps_colours():
