@@ -134,15 +134,10 @@ def are_slips(wrong: int, asked: int) -> bool:
     return wrong <= max(1, asked / 4)
 
 
-def follow_through(verdict: Feedback, from_slips: Feedback) -> Feedback:
-    """A verdict, with the score that the answer earns given the learner's earlier slips."""
-    return replace(verdict, score=max(verdict.score, from_slips.score))
-
-
 class Question(ABC):
-    """`boxes` gives each part of the answer its keyword in `check`, and its label."""
+    """Something to answer, in one part or several."""
 
-    boxes: dict[str, str]
+    boxes: dict[str, str]  # for each part, its keyword in `check` and its label
     clue: str
     why: str  # said of a right answer
     run: Any  # the run that the question is about, if any

@@ -2,7 +2,7 @@
 give a result, and is named only if it would give the learner's on every input."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import dist, inf, isclose
 from numbers import Integral
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.checks import is_number
+from ..algorithms.optics import optics
 from . import mistakes
 from .model_answers import ByRow, Point, core_distance, neighbours, update
 
@@ -70,29 +71,15 @@ def _keying(new_key: Callable[[float, float, float], float]) -> Fits:
     return _like(faulty)
 
 
-def _smallest(seeds: ByRow) -> Iterable[int]:
-    return [q for q in seeds if seeds[q] == min(seeds.values())]
-
-
-def _walking(
-    choices: Callable[[ByRow], Iterable[int]] = _smallest,
-    offering_core: Callable[[float], float] = lambda core: core,
-) -> Fits:
-    """Whether a result is a walk with other `choices` of seed, or another core distance in its
-    offers. It follows the learner's ordering, since ties may go either way."""
+def _walking(mistake: str) -> Fits:
+    """`walk`, with a mistake. It follows the learner's ordering, since ties may go either way."""
 
     def fits(case: Case, result: Any) -> bool:
-        points, seeds = case["points"], ByRow()
-        if not is_walk(result) or sorted(result[0]) != list(range(len(points))):
+        run = optics(case["points"], case["eps"], case["min_pts"])
+        is_whole = is_walk(result) and sorted(result[0]) == list(range(len(run.points)))
+        if not is_whole or None in list(result[1]):
             return False
-        ordering, bars = map(list, result)
-        for position, (p, bar) in enumerate(zip(ordering, bars, strict=True)):
-            if (seeds and p not in choices(seeds)) or not same(bar, seeds.pop(p, inf)):
-                return False
-            near = neighbours(points, p, case["eps"])
-            if (core := offering_core(core_distance(near, case["min_pts"]))) < inf:
-                update(seeds, near, core, ordering[: position + 1])
-        return True
+        return mistakes.FaultyWalk(mistake, run).gives(result[0], result[1], [], same)
 
     return fits
 
@@ -146,8 +133,6 @@ UPDATE = {
     ),
 }
 WALK = {
-    mistakes.FIFO: _walking(choices=lambda seeds: list(seeds)[:1]),
-    mistakes.EARLY_START: _walking(offering_core=lambda core: inf),
-    mistakes.FROM_BORDER: _walking(offering_core=lambda core: core if core < inf else 0),
-    mistakes.NO_MAX: _walking(offering_core=lambda core: 0 if core < inf else inf),
+    mistake: _walking(mistake)
+    for mistake in (mistakes.FIFO, mistakes.EARLY_START, mistakes.FROM_BORDER, mistakes.NO_MAX)
 }

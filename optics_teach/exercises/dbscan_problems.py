@@ -31,18 +31,16 @@ from .answers import (
     read_number,
     read_point,
     read_points,
-    rows_for_names,
 )
-from .checking import RIGHT, Feedback, Status, are_slips, combined, follow_through, judged
-from .faults import Fault
+from .checking import RIGHT, Feedback, Status, are_slips, combined, judged
+from .faults import diagnosis
 from .judges import misplaced, overlap, role_reason, some_clusters, some_points
 from .pictures import dbscan_plot
-from .problems import LETTER, Draw, Problem, Rows, aligned
+from .problems import LETTER, Draw, Part, Problem, Rows, aligned, lettered
 
 
 class DbscanProblem(Problem):
     run: DbscanRun
-    boxes = {"core": "Core points", "border": "Border points", "clusters": "Clusters"}
     form = 'check(core="P Q R", border="S", clusters="P Q S; R")'
     clue = (
         "List each point's neighbourhood first, and remember that exactly ε is inside. That "
@@ -55,12 +53,21 @@ class DbscanProblem(Problem):
         """Two clusters, and all three roles."""
         run = draw.run(dbscan)
         worth_doing = run.labels.max() == 1 and len(set(run.roles)) == 3
-        return DbscanProblem(run, draw.title) if worth_doing else None
+        return DbscanProblem(run) if worth_doing else None
 
-    def __init__(self, run: DbscanRun, title: str) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: DbscanRun) -> None:
+        super().__init__(run)
         self.core, self.border = (np.flatnonzero(run.roles == role) for role in ("core", "border"))
         self.why = " ".join(self.clusters(run.labels))
+        order = _cores_first(set(self.core.tolist()), len(run.points))
+        core = some_points(run.points, self.core, partial(role_reason, run))
+        border = some_points(run.points, self.border, partial(role_reason, run))
+        clusters = some_clusters(run.points, run.labels, order, self._cluster_reason)
+        self.ask(
+            core=Part("Core points", self.names(self.core), core),
+            border=Part("Border points", self.names(self.border), border, self._border_credit),
+            clusters=Part("Clusters", self.why, clusters, self._clusters_credit),
+        )
 
     def task(self) -> str:
         return (
@@ -69,34 +76,16 @@ class DbscanProblem(Problem):
             "reach it."
         )
 
-    @property
-    def answer(self) -> list[str]:
-        return [self.names(self.core), self.names(self.border), self.why]
-
     def spread(self, answer: Any) -> list[Any]:
         heading = r"\b(core|border|cluster)s?(?: points| 0)?\s*:"  # as in the worked solution
         return labelled(answer, ["core", "border", "cluster"], heading) or [answer]
 
-    def judge(self, *answers: Any) -> Feedback:
-        run, (core, border, clusters) = self.run, answers
-        if isinstance(border, str) and is_blank(border) and len(self.border) == 0:
-            border = border if is_blank(clusters) else "none"  # "" is also a list of no points
-        order = _cores_first(set(self.core.tolist()), len(run.points))
-        verdicts = [
-            judged(some_points(run.points, self.core, lambda p: role_reason(run, p)), core),
-            judged(some_points(run.points, self.border, lambda p: role_reason(run, p)), border),
-            judged(some_clusters(run.points, run.labels, order, self._cluster_reason), clusters),
-        ]
-        if not is_blank(core) and not is_blank(border):
-            verdicts[1] = follow_through(verdicts[1], judged(self._borders_after, core, border))
-            if not is_blank(clusters):
-                credit = judged(self._clusters_after, core, border, clusters)
-                verdicts[2] = follow_through(verdicts[2], credit)
-        verdict = combined(self.parts, verdicts)
-        for answer, part in zip(answers, verdicts, strict=True):
-            if not part.ok and (warning := rows_for_names(run.points, answer)):
-                return Feedback(Status.WRONG, warning, verdict.score)
-        return verdict
+    def judge(self, *answers: Any) -> Feedback | str | None:
+        core, border, clusters = answers
+        is_skipped = isinstance(border, str) and is_blank(border) and not is_blank(clusters)
+        if is_skipped and len(self.border) == 0:
+            border = "none"
+        return super().judge(core, border, clusters)
 
     def _cluster_reason(self, row: int, other: int | None) -> str:
         if other is None:
@@ -105,40 +94,38 @@ class DbscanProblem(Problem):
             return f"{self.name(row)} is a border point of two clusters, and the first takes it."
         return _sentence(definitions.reachable(self.run, other, row))
 
-    def _labels_after(self, cores: set[int]) -> Ints:
+    def _labels_with(self, cores: set[int]) -> Ints:
         """What DBSCAN would give if these were the core points, unless too many are wrong."""
-        run = self.run
-        if not are_slips(len(cores ^ set(self.core.tolist())), len(run.points)) or not cores:
-            return run.labels
+        if not cores or not are_slips(len(cores ^ set(self.core.tolist())), len(self.points)):
+            return self.run.labels
 
         def neighbourhood(p: int) -> tuple[Ints, Floats]:
-            rows, distances = run.neighbourhood(p)
+            rows, distances = self.run.neighbourhood(p)
             return (rows, distances) if p in cores else (rows[:0], distances[:0])
 
-        labels = np.full(len(run.points), UNSEEN)
-        list(walk(neighbourhood, 1, labels, run.prefer))
+        labels = np.full(len(self.points), UNSEEN)
+        list(walk(neighbourhood, 1, labels, self.run.prefer))
         return labels
 
-    def _borders_after(self, core: Any, border: Any) -> Feedback:
-        """The credit for the border points, given the learner's core points."""
-        cores, borders = (read_points(self.run.points, answer) for answer in (core, border))
-        labels = self._labels_after(cores)
+    def _border_credit(self, core: Any, border: Any) -> float:
+        """By the learner's core points."""
+        cores = read_points(self.points, core)
+        labels = self._labels_with(cores)
         if labels is self.run.labels:
-            return Feedback(Status.WRONG)
+            return 0
         members = set(np.flatnonzero(labels >= 0).tolist())
-        return Feedback(Status.WRONG, score=overlap(borders, members - cores))
+        return overlap(read_points(self.points, border), members - cores)
 
-    def _clusters_after(self, core: Any, border: Any, clusters: Any) -> Feedback:
-        """The credit for the clusters, given the learner's core and border points."""
-        points = self.run.points
-        cores, borders = (read_points(points, answer) for answer in (core, border))
-        labels, groups = self._labels_after(cores), read_groups(points, clusters)
-        placed = {row for group in groups for row in group}
-        faults = set(misplaced(labels, _cores_first(cores, len(points)), groups))
-        charged = {p for p in faults if (p in placed) == (p in cores | borders) != (labels[p] >= 0)}
-        if are_slips(len(charged), len(points)):
-            faults -= charged
-        return Feedback(Status.WRONG, score=1 - len(faults) / len(points))
+    def _clusters_credit(self, core: Any, border: Any, clusters: Any) -> float:
+        """By the learner's core points. A point whose wrong role puts it in or out is free."""
+        cores, groups = read_points(self.points, core), read_groups(self.points, clusters)
+        members, placed = cores | read_points(self.points, border), set().union(*groups)
+        labels, n = self._labels_with(cores), len(self.points)
+        faults = set(misplaced(labels, _cores_first(cores, n), groups))
+        free = {p for p in faults if (p in placed) == (p in members) != (labels[p] >= 0)}
+        if are_slips(len(free), n):
+            faults -= free
+        return 1 - len(faults) / n
 
     def working(self) -> list[str]:
         columns = self.run.table_columns()
@@ -151,7 +138,7 @@ class DbscanProblem(Problem):
         return [dbscan_plot(self.run)]
 
     def blank_tables(self) -> list[Rows]:
-        rows = [[self.name(p), "", "", ""] for p in range(len(self.run.points))]
+        rows = [[self.name(p), "", "", ""] for p in range(len(self.points))]
         return [[["point", "the points within ε of it", "role", "cluster"], *rows]]
 
 
@@ -212,16 +199,21 @@ class RelationsProblem(Problem):
         spare = [pair for pair in [*direct[:3], *unrelated[:5]] if pair not in asked]
         asked += [spare[k] for k in draw.random.permutation(len(spare))[: draw.level - 1]]
         asked = [asked[k] for k in draw.random.permutation(len(asked))]
-        return RelationsProblem(run, draw.title, asked)
+        return RelationsProblem(run, asked)
 
-    def __init__(self, run: DbscanRun, title: str, pairs: list[Pair]) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: DbscanRun, pairs: list[Pair]) -> None:
+        super().__init__(run)
         self.pairs, self.relations = pairs, [strongest(run, *pair) for pair in pairs]
         self.chained = pairs[self.relations.index("reachable")]
         self.connected = pairs[self.relations.index("connected")]
-        labels = [f"{self.name(q)} from {self.name(p)}" for p, q in pairs]
-        labels += ["the chain", "the core point"]
-        self.boxes = {k: f"({k}) {label}" for k, label in zip("abcdefgh", labels, strict=False)}
+        parts = [
+            Part(f"{self.name(q)} from {self.name(p)}", right, partial(self._relation, (p, q)))
+            for (p, q), right in zip(pairs, self.relations, strict=True)
+        ]
+        chain = " → ".join(map(self.name, run.chain(*self.chained) or []))
+        core = self.name(run.common_core(*self.connected))
+        parts += [Part("the chain", chain, self._chain), Part("the core point", core, self._core)]
+        self.ask(**lettered(parts))
         words = ", ".join(f'"{CHOICES[k % 4]}"' for k in range(2, 2 + len(pairs)))
         self.form = f'check({words}, "P Q R", "Q")'
 
@@ -234,24 +226,9 @@ class RelationsProblem(Problem):
             f"({core}) One pair is only connected: name a core point that reaches both."
         )
 
-    @property
-    def answer(self) -> list[str]:
-        chain = " → ".join(map(self.name, self.run.chain(*self.chained) or []))
-        return [*self.relations, chain, self.name(self.run.common_core(*self.connected))]
-
     def spread(self, answer: Any) -> list[Any]:
         items = re.split(r"[,;\n]", answer) if isinstance(answer, str) else as_list(answer)
         return labelled(answer, list(self.boxes), LETTER) or items
-
-    def judge(self, *answers: Any) -> Feedback:
-        *words, chain, core = answers
-        verdicts = [
-            judged(partial(self._relation, pair), word)
-            for pair, word in zip(self.pairs, words, strict=True)
-        ]
-        return combined(
-            self.parts, [*verdicts, judged(self._chain, chain), judged(self._core, core)]
-        )
 
     def _relation(self, pair: Pair, answer: Any) -> str | None:
         given, right = read_choice(answer, CHOICES), strongest(self.run, *pair)
@@ -263,8 +240,7 @@ class RelationsProblem(Problem):
         return "That holds, but so does a stronger one." if finding.holds else _sentence(finding)
 
     def _chain(self, answer: Any) -> Feedback | str | None:
-        points = self.run.points
-        chain = [read_point(points, item) for item in point_list(points, answer)]
+        chain = [read_point(self.points, item) for item in point_list(self.points, answer)]
         if len(chain) < 2:
             return 'Give the points of the chain in order, as in "P Q R".'
         for p, q in pairwise(chain):
@@ -278,7 +254,7 @@ class RelationsProblem(Problem):
         return "Each step is direct, but its ends are not the pair that needs a chain."
 
     def _core(self, answer: Any) -> str | None:
-        core = read_point(self.run.points, answer)
+        core = read_point(self.points, answer)
         findings = [definitions.reachable(self.run, core, end) for end in self.connected]
         return next((_sentence(finding) for finding in findings if not finding.holds), None)
 
@@ -306,7 +282,6 @@ class ElbowProblem(Problem):
     """The k-distances, an ε from their elbow, and the noise at that ε."""
 
     run: OpticsRun  # with no ε, so its core distances are the k-distances
-    boxes = {"k_distances": "k-distances", "eps": "ε", "noise": "Noise"}
     form = 'check(k_distances="2 2.83 7", eps=3, noise="R")'
     clue = (
         "For each point, sort its distances to the others and count along them: equal ones each "
@@ -322,24 +297,30 @@ class ElbowProblem(Problem):
         if len(np.unique(places, axis=0)) < len(places):
             return None
         points = Points(places, draw.points.names, draw.points.metric)
-        run = optics(points, inf, draw.min_pts, count_self=draw.count_self)
+        run = draw._replace(points=points, eps=inf).run(optics)
         values = run.core_distance
         foot, top = elbow(values)
         is_clear = top - foot >= max(foot, 2 * (foot - values.min()), 2 * (values.max() - top))
         if not is_clear or np.sum(values > foot) != strays:
             return None
-        problem = ElbowProblem(run, draw.title)
+        problem = ElbowProblem(run)
         low, high = (problem.at(eps).labels for eps in (foot, (foot + top) / 2))
         return problem if (low == high).all() and (low < 0).any() else None
 
-    def __init__(self, run: OpticsRun, title: str) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun) -> None:
+        super().__init__(run)
         self.values = run.core_distance.tolist()
         self.foot, self.top = elbow(self.values)
         self.why = (
             f"Sorted, the k-distances drop from {number(self.top)} to {number(self.foot)}, and "
             f"then level off. So the elbow is at {number(self.foot)}, and any ε from there to "
             "halfway up the drop gives the same clusters."
+        )
+        noise = self.names(np.flatnonzero(self.at(self.foot).labels < 0))
+        self.ask(
+            k_distances=Part("k-distances", " ".join(map(number, self.values)), self._k_distances),
+            eps=Part("ε", number(self.foot), self._eps, self._eps_credit),
+            noise=Part("Noise", noise, self._noise, looks_back=True),
         )
 
     def at(self, eps: float) -> DbscanRun:
@@ -358,19 +339,6 @@ class ElbowProblem(Problem):
             "order. Sort them, and choose an ε at the elbow. Which points does DBSCAN call noise "
             "with your ε?"
         )
-
-    @property
-    def answer(self) -> list[str]:
-        noise = np.flatnonzero(self.at(self.foot).labels < 0)
-        return [" ".join(map(number, self.values)), number(self.foot), self.names(noise)]
-
-    def judge(self, *answers: Any) -> Feedback:
-        values, eps, noise = answers
-        verdicts = [judged(self._k_distances, values), judged(self._eps, eps)]
-        if not is_blank(values) and not is_blank(eps):
-            verdicts[1] = follow_through(verdicts[1], judged(self._eps_after, values, eps))
-        verdicts.append(judged(lambda answer: self._noise(eps, answer), noise))
-        return combined(self.parts, verdicts)
 
     def _items(self, answer: Any) -> list[Any]:
         names = list(map(self.name, range(len(self.values))))
@@ -396,8 +364,8 @@ class ElbowProblem(Problem):
         if matches(given, self.values[p]):
             return None
         rule = f"It is the distance to the {nth_nearest(self.run.density.needed - 1)}."
-        fault = Fault("That is not its k-distance.", "", rule, mistakes.in_core(self.run, p, given))
-        return nearly(given, self.values[p]) or fault.nudge
+        cause = diagnosis(mistakes.in_core(self.run, p, given))
+        return nearly(given, self.values[p]) or f"That is not its k-distance. {cause or rule}"
 
     def _eps(self, answer: Any) -> str | None:
         run = self.at(read_number(answer))
@@ -407,27 +375,26 @@ class ElbowProblem(Problem):
         side = "under the foot of" if run.eps < self.foot else "far above the foot of"
         return f"{cores} would be core. That ε is {side} the big drop."
 
-    def _eps_after(self, values: Any, eps: Any) -> Feedback:
-        """The credit for ε, given the learner's k-distances."""
+    def _eps_credit(self, values: Any, eps: Any) -> float:
+        """By the elbow of the learner's k-distances."""
         given = list(map(read_number, self._items(values)))
         foot, top = elbow(given)
         slips = len(given) - sum(map(matches, given, self.values))
-        follows = are_slips(slips, len(given)) and foot <= read_number(eps) <= (foot + top) / 2
-        return Feedback(Status.WRONG, score=float(follows))
+        return are_slips(slips, len(given)) and foot <= read_number(eps) <= (foot + top) / 2
 
-    def _noise(self, eps: Any, answer: Any) -> Feedback | str | None:
+    def _noise(self, _: Any, eps: Any, answer: Any) -> Feedback | str | None:
         """At the learner's own ε, if it is within sight of the elbow."""
         run = self.at(self.foot)
         with suppress(ValueError):
             own = self.at(read_number(eps))
             run = own if min(self.values) <= own.eps <= max(self.values) else run
         noise = np.flatnonzero(run.labels < 0)
-        return some_points(run.points, noise, lambda row: role_reason(run, row))(answer)
+        return some_points(run.points, noise, partial(role_reason, run))(answer)
 
     def working(self) -> list[str]:
         k, rows = self.run.density.needed - 1, []
         for p, value in enumerate(self.values):
-            nearest = np.sort(self.run.points.space.distances_from(p))[1 : k + 2]
+            nearest = np.sort(self.points.space.distances_from(p))[1 : k + 2]
             rows.append([self.name(p), ", ".join(map(number, nearest)), number(value)])
         run = self.at(self.foot)
         return [

@@ -9,13 +9,12 @@ import numpy as np
 
 from ..algorithms.arrays import Floats
 from ..algorithms.formatting import count, number, setting
-from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points
 from ..drawing.scene import Axis, Plot
 from .answers import labelled, number_list, read_number
-from .checking import Feedback, combined, judged
 from .pictures import bars_plot, points_plot
-from .problems import Draw, Problem
+from .problems import Draw, Part, Problem
 
 VIEW = 9  # every scatter plot reaches this far from the origin
 
@@ -112,30 +111,22 @@ def scattered(discs: list[Disc], random: np.random.RandomState) -> Points:
 
 
 class MatchProblem(Problem):
-    """Run k has the letter k and is drawn as plot `numbers[k]`. `signs` tell the plots apart."""
+    """Run k has the label k and is drawn as plot `numbers[k]`. `signs` tell the plots apart."""
 
     why = "Every plot is matched."
 
     def __init__(
         self, draw: Draw, runs: list[OpticsRun], labels: list[str], signs: list[str]
     ) -> None:
-        super().__init__(runs[0], draw.title)
+        super().__init__(runs[0])
         self.runs, self.signs = runs, signs
         self.numbers: list[int] = (draw.random.permutation(len(runs)) + 1).tolist()
-        self.boxes = dict(zip("abcd", labels, strict=False))
+        parts = zip("abcd", labels, self.numbers, strict=False)
+        self.ask(**{k: Part(label, str(n), partial(self._plot, n)) for k, label, n in parts})
         self.form = f"check({', '.join(f'{k}=...' for k in self.boxes)})  # each a plot's number"
 
     @property
-    def answer(self) -> list[str]:
-        return list(map(str, self.numbers))
-
-    def scatter(self, run: OpticsRun, label: str) -> Plot:
-        plot = points_plot(run.points)
-        plot.name, plot.x = label, Axis(-VIEW, VIEW, label, "none")
-        plot.y, plot.marks[0].scale = Axis(-VIEW, VIEW, "", "none"), 0.28
-        return plot
-
-    def numbered_plots(self) -> list[Plot]:
+    def plots(self) -> list[Plot]:
         lists = [run.reachability_list for run in self.runs]
         highest = max(bars[bars < inf].max() for bars in lists)
         heights = Axis(0, 1.05 * highest, "reachability", endless=True)
@@ -149,17 +140,13 @@ class MatchProblem(Problem):
             answer = re.sub(r"(?i)plots?|points", "", answer)
         return labelled(answer, list(self.boxes), r"\b([a-d])(?![a-z])\)?") or number_list(answer)
 
-    def judge(self, *answers: Any) -> Feedback:
-        verdicts = [judged(partial(self._plot, k), answer) for k, answer in enumerate(answers)]
-        return combined(self.parts, verdicts)
-
-    def _plot(self, k: int, answer: Any) -> str | None:
+    def _plot(self, right: int, answer: Any) -> str | None:
         given = read_number(
             re.sub(r"(?i)plot|#", "", answer) if isinstance(answer, str) else answer
         )
         if given not in self.numbers:
             return f"Give the number of a plot, from 1 to {len(self.runs)}."
-        if given == self.numbers[k]:
+        if given == right:
             return None
         return f"Plot {given:.0f} shows {self.signs[self.numbers.index(int(given))]}. Look again."
 
@@ -171,18 +158,13 @@ class MatchPointsProblem(MatchProblem):
         "one. The valleys' order means nothing."
     )
 
-    @staticmethod
-    def generate(draw: Draw) -> Problem:
-        layouts = LAYOUTS[draw.level]
-        order = draw.random.permutation(len(layouts))[: 3 if draw.level == 1 else 4]
-        return MatchPointsProblem(draw, [layouts[k] for k in order])
-
-    def __init__(self, draw: Draw, layouts: list[Layout]) -> None:
-        sets = [scattered(layout.discs, draw.random) for layout in layouts]
-        runs = [optics(x, inf, draw.counting(5), count_self=draw.count_self) for x in sets]
+    def __init__(self, draw: Draw) -> None:
+        choices = LAYOUTS[draw.level]
+        order = draw.random.permutation(len(choices))[: 3 if draw.level == 1 else 4]
+        self.layouts = [choices[k] for k in order]
+        runs = [draw.optics(scattered(x.discs, draw.random), inf, needed=5) for x in self.layouts]
         labels = [f"Points {letter}" for letter in "ABCD"[: len(runs)]]
-        super().__init__(draw, runs, labels, [layout.sign for layout in layouts])
-        self.layouts = layouts
+        super().__init__(draw, runs, labels, [layout.sign for layout in self.layouts])
 
     def given(self) -> str:
         return (
@@ -195,7 +177,7 @@ class MatchPointsProblem(MatchProblem):
 
     @property
     def plots(self) -> list[Plot]:
-        return [*map(self.scatter, self.runs, self.parts), *self.numbered_plots()]
+        return [*map(_scatter, self.runs, self.parts), *super().plots]
 
     def working(self) -> list[str]:
         return [
@@ -210,19 +192,14 @@ class MatchSettingsProblem(MatchProblem):
         "starts. A larger MinPts raises every core distance, and so the floors."
     )
 
-    @staticmethod
-    def generate(draw: Draw) -> Problem:
+    def __init__(self, draw: Draw) -> None:
         points, choices = scattered(NEAR_AND_FAR, draw.random), SETTINGS[draw.level]
-        runs = [
-            optics(points, eps, draw.counting(needed), count_self=draw.count_self)
-            for eps, needed in (choices[k] for k in draw.random.permutation(len(choices)))
-        ]
+        runs = [draw.optics(points, *choices[k]) for k in draw.random.permutation(len(choices))]
         labels = [
             f"({letter}) ε = {setting(run.eps)}, MinPts = {run.min_pts}"
             for letter, run in zip("abcd", runs, strict=False)
         ]
-        signs = [_measured(run.reachability_list) for run in runs]
-        return MatchSettingsProblem(draw, runs, labels, signs)
+        super().__init__(draw, runs, labels, [_description(run.reachability_list) for run in runs])
 
     def given(self) -> str:
         return (
@@ -233,10 +210,6 @@ class MatchSettingsProblem(MatchProblem):
     def task(self) -> str:
         return f"Which plot did each setting make? {'; '.join(self.parts)}."
 
-    @property
-    def plots(self) -> list[Plot]:
-        return self.numbered_plots()
-
     def working(self) -> list[str]:
         matched = zip(self.parts, self.numbers, self.signs, strict=True)
         return [
@@ -245,6 +218,13 @@ class MatchSettingsProblem(MatchProblem):
         ]
 
 
-def _measured(bars: Floats) -> str:
+def _scatter(run: OpticsRun, label: str) -> Plot:
+    plot = points_plot(run.points)
+    plot.name, plot.x = label, Axis(-VIEW, VIEW, label, "none")
+    plot.y, plot.marks[0].scale = Axis(-VIEW, VIEW, "", "none"), 0.28
+    return plot
+
+
+def _description(bars: Floats) -> str:
     undefined, defined = count(int(np.sum(bars == inf)), "undefined bar"), bars[bars < inf]
     return f"{undefined}, and other bars from {number(defined.min())} to {number(defined.max())}"

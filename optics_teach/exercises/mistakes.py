@@ -1,7 +1,7 @@
 """The well-known mistakes. Each is the walk with one rule swapped for a wrong one, and is named
 only if that walk gives all that the learner wrote."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from math import inf
 
@@ -34,6 +34,7 @@ IN_CORES = (CONVENTION, STRICT, SKIPPED_REPEATS, BEYOND_EPS)
 MOST_POINTS = 1_000  # beyond this, trying a dozen walks would keep the learner waiting
 
 Values = Sequence[float | None]  # a list as it was written, with None for a blank
+Agree = Callable[[float, float], bool]  # whether a written value is the right one
 
 
 def distances_with(mistake: str, run: OpticsRun, p: int) -> Floats:
@@ -108,7 +109,9 @@ class FaultyWalk:
         self.waited[np.isfinite(self.keys)] += 1
         return bar, core
 
-    def gives(self, ordering: Sequence[int], bars: Values, cores: Values) -> bool:
+    def gives(
+        self, ordering: Sequence[int], bars: Values, cores: Values, agree: Agree = matches
+    ) -> bool:
         """Whether the walk can go as these lists say. Past the ordering, the run settles ties."""
         for p, bar, core in zip_longest(ordering, bars, cores):
             p = self.choices()[0] if p is None else p
@@ -119,7 +122,7 @@ class FaultyWalk:
             elif p not in self.choices():
                 return False
             for written, value in zip((bar, core), self.take(p), strict=True):
-                if written is not None and not matches(written, value):
+                if written is not None and not agree(written, value):
                     return False
         return True
 

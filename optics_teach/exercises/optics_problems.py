@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import permutations
 from math import inf
 from typing import Any
@@ -22,15 +21,15 @@ from .answers import (
     matches,
     number_list,
     one_point_each,
+    read_groups,
     read_number,
-    rows_for_names,
 )
-from .checking import Feedback, Judge, Status, combined, follow_through, judged
+from .checking import Feedback, Judge, combined
 from .faults import core_fault, reach_fault
-from .judges import cut_reason, some_clusters
+from .judges import cut_reason, misplaced, some_clusters
 from .orderings import WrittenWalk, check_order
 from .pictures import walk_plot
-from .problems import LETTER, Draw, Problem, Rows, aligned, sideways
+from .problems import LETTER, Draw, Part, Problem, Rows, aligned, lettered, sideways
 
 WRONG_RULES = (
     mistakes.NO_MAX,
@@ -67,25 +66,41 @@ class DistancesProblem(Problem):
                 far = np.flatnonzero(near & (distances[p] > core[p])).tolist()
                 outsiders = np.flatnonzero(near & (core == inf)).tolist()
                 if far and outsiders:
-                    return DistancesProblem(run, draw.title, p, q, outsiders[0], far[0])
+                    return DistancesProblem(run, p, q, outsiders[0], far[0])
         return None
 
-    def __init__(self, run: OpticsRun, title: str, p: int, q: int, outsider: int, far: int) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun, p: int, q: int, outsider: int, far: int) -> None:
+        super().__init__(run)
         self.cores = sorted([p, q])
         pairs = sorted([(p, q), (q, p), (p, far), (outsider, p)])  # so no answer has a usual place
         self.reaches = [Reach(run.points, run.density, *pair) for pair in pairs]
-        asked = [f"the core distance of {self.name(p)}" for p in self.cores]
-        asked += [f"the reachability of {self.name(q)} from {self.name(p)}" for p, q in pairs]
-        self.boxes = {k: f"({k}) {text}" for k, text in zip("abcdef", asked, strict=True)}
+        self.ask(**lettered([*map(self._core, self.cores), *map(self._reach, self.reaches)]))
+
+    def _core(self, p: int) -> Part:
+        def judge(answer: Any) -> str | None:
+            fault = core_fault(self.run, p, read_number(answer))
+            return fault.nudge if fault else None
+
+        label = f"the core distance of {self.name(p)}"
+        return Part(label, number(self.run.core_distance[p]), judge)
+
+    def _reach(self, reach: Reach) -> Part:
+        def credit(*answers: Any) -> float:
+            """By the learner's core distance, if that is within ε or a known mistake gives it."""
+            if reach.source not in self.cores:
+                return 0
+            core = read_number(answers[self.cores.index(reach.source)])
+            is_slip = core <= self.run.eps or bool(mistakes.in_core(self.run, reach.source, core))
+            return is_slip and matches(read_number(answers[-1]), max(core, reach.distance))
+
+        def judge(answer: Any) -> str | None:
+            return reach_fault(reach, read_number(answer))
+
+        label = f"the reachability of {self.name(reach.target)} from {self.name(reach.source)}"
+        return Part(label, number(reach.value), judge, credit)
 
     def task(self) -> str:
         return f"Find {'; '.join(self.parts)}. A value may be undefined."
-
-    @property
-    def answer(self) -> list[str]:
-        values = [*self.run.core_distance[self.cores], *(reach.value for reach in self.reaches)]
-        return list(map(number, values))
 
     def check(self, *answers: Any, **named: Any) -> Feedback:
         """The six values may also come as one list, which is called `values`."""
@@ -96,36 +111,10 @@ class DistancesProblem(Problem):
     def spread(self, answer: Any) -> list[Any]:
         return labelled(answer, list(self.boxes), LETTER) or number_list(answer)
 
-    def judge(self, *answers: Any) -> Feedback:
-        cores = dict(zip(self.cores, answers, strict=False))
-        verdicts = [judged(partial(self._core, p), answer) for p, answer in cores.items()]
-        for reach, answer in zip(self.reaches, answers[2:], strict=True):
-            verdict = judged(partial(self._reach, reach), answer)
-            if reach.source in cores:
-                credit = judged(partial(self._reach_after, reach), cores[reach.source], answer)
-                verdict = follow_through(verdict, credit)
-            verdicts.append(verdict)
-        return combined([f"({letter})" for letter in self.boxes], verdicts)
-
-    def _core(self, p: int, answer: Any) -> str | None:
-        fault = core_fault(self.run, p, read_number(answer))
-        return fault.nudge if fault else None
-
-    def _reach(self, reach: Reach, answer: Any) -> str | None:
-        return reach_fault(reach, read_number(answer))
-
-    def _reach_after(self, reach: Reach, core: Any, answer: Any) -> Feedback:
-        """The credit for a reachability, given the learner's core distance, if that is within ε or
-        is what a known mistake gives."""
-        own = read_number(core)
-        is_slip = mistakes.in_core(self.run, reach.source, own) or own <= self.run.eps
-        follows = bool(is_slip) and matches(read_number(answer), max(own, reach.distance))
-        return Feedback(Status.WRONG, score=float(follows))
-
     def working(self) -> list[str]:
         lines = []
         for letter, p in zip("ab", self.cores, strict=True):
-            reach = Reach(self.run.points, self.run.density, p, p)
+            reach = Reach(self.points, self.run.density, p, p)
             near = [f"{self.name(q)} {number(reach.distances[q])}" for q in reach.nearest[:6]]
             lines.append(
                 f"({letter}) The distances from {self.name(reach.source)} start {', '.join(near)}. "
@@ -137,22 +126,6 @@ class DistancesProblem(Problem):
 def cut_judge(run: Ordering, cut: float) -> Judge:
     labels, order = cut_labels(run, cut), run.ordering.tolist()
     return some_clusters(run.points, labels, order, lambda row, _: cut_reason(run, cut, row))
-
-
-class WrittenPlot(Ordering):
-    """A learner's whole walk, right or wrong, as something to cut. Blanks are filled in rightly."""
-
-    def __init__(self, walk: WrittenWalk) -> None:
-        run = walk.run
-        super().__init__(run.points, run.density)
-        self.reachability, self.core_distance = run.reachability.copy(), run.core_distance.copy()
-        for row, bar, core in walk.entries:
-            self.reachability[row] = self.reachability[row] if bar is None else bar
-            self.core_distance[row] = self.core_distance[row] if core is None else core
-        self.ordering = np.array([entry.row for entry in walk.entries])
-        self.position = np.argsort(self.ordering)
-        self.reachability_list = self.reachability[self.ordering]
-        self.core_distance_list = self.core_distance[self.ordering]
 
 
 class WalkProblem(Problem):
@@ -171,19 +144,25 @@ class WalkProblem(Problem):
         if not 2 <= np.sum(run.predecessor < 0) <= 3 or run.core_distance[0] == inf:
             return None
         worth_doing = all(mistakes.shows_up(mistake, run) for mistake in WRONG_RULES)
-        return WalkProblem(run, draw.title) if worth_doing else None
+        return WalkProblem(run) if worth_doing else None
 
-    def __init__(self, run: OpticsRun, title: str, cut: float | None = None) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun, cut: float | None = None) -> None:
+        super().__init__(run)
         self.cut = cut
         self.boxes = {
             "ordering": "Ordering",
             "reachability": "Reachability",
             "core_distance": "Core distance",
         }
+        self.answer = [
+            ", ".join(map(self.name, run.ordering)),
+            " ".join(map(number, run.reachability_list)),
+            " ".join(map(number, run.core_distance_list)),
+        ]
         form = 'ordering="P R Q", reachability="inf 2 2.83", core_distance="2 2 inf"'
         if cut is not None:
             self.boxes["clusters"] = "Clusters"
+            self.answer.append(" ".join(self.clusters(run.cut(cut))))
             form += ', clusters="P R; Q"'
         self.form = f"check({form})"
 
@@ -194,38 +173,22 @@ class WalkProblem(Problem):
         )
         return walk if self.cut is None else f"{walk}\n{_cut_task(self.cut)}"
 
-    @property
-    def answer(self) -> list[str]:
-        run = self.run
-        lists = [", ".join(map(self.name, run.ordering))]
-        lists += [" ".join(map(number, x)) for x in (run.reachability_list, run.core_distance_list)]
-        return lists if self.cut is None else [*lists, " ".join(self.clusters(run.cut(self.cut)))]
-
     def are_one_list(self, answers: Sequence[Any]) -> bool:
-        return one_point_each(self.run.points, answers)
+        return one_point_each(self.points, answers)
 
     def judge(self, *answers: Any) -> Feedback:
         lists = [... if answer is None else answer for answer in answers[:3]]
         verdict = check_order(self.run, *lists)
-        if self.cut is None:
-            if verdict.ok and verdict.score < 1:
-                rest = [part for part, x in zip(self.parts, lists, strict=True) if is_blank(x)]
-                more = f" Not given: {' and '.join(rest).lower()}." if rest else ""
-                return replace(verdict, message=verdict.message + more)
-            return verdict
-        # Another legal order can give a border point to another cluster, so cut the learner's.
-        walk, clusters = WrittenWalk(self.run, *lists), answers[3]
-        cutting = judged(cut_judge(walk.run, self.cut), clusters)
-        if len(walk.entries) == len(self.run.points) and verdict.score >= 0.75:
-            own = judged(cut_judge(WrittenPlot(walk), self.cut), clusters)
-            cutting = follow_through(cutting, own)
-        if not cutting.ok and (warning := rows_for_names(self.run.points, clusters)):
-            cutting = Feedback(Status.WRONG, warning, cutting.score)
-        both = combined(["The walk", "The cut"], [verdict, cutting])
-        both = (
-            replace(both, message=f"{verdict.message} The cut is right too.") if both.ok else both
-        )
-        return replace(both, score=(3 * verdict.score + cutting.score) / 4)
+        if self.cut is not None:
+            cutting = _cut_verdict(WrittenWalk(self.run, *lists), verdict, self.cut, answers[3])
+            both = combined(["The walk", "The cut"], [verdict, cutting])
+            message = f"{verdict.message} The cut is right too." if both.ok else both.message
+            return replace(both, message=message, score=(3 * verdict.score + cutting.score) / 4)
+        blank = [part for part, x in zip(self.parts, lists, strict=True) if is_blank(x)]
+        if verdict.ok and blank:
+            missing = " and ".join(blank).lower()
+            return replace(verdict, message=f"{verdict.message} Not given: {missing}.")
+        return verdict
 
     def working(self) -> list[str]:
         run, offers = self.run, []
@@ -250,13 +213,31 @@ class WalkProblem(Problem):
 
     def blank_tables(self) -> list[Rows]:
         heads = ["point", "reachability", "core distance", "the seed queue after its offers"]
-        walk = [heads, *[[""] * 4] * len(self.run.points)]
+        walk = [heads, *[[""] * 4] * len(self.points)]
         return [walk] if self.cut is None else [walk, [["clusters", ""], ["noise", ""]]]
+
+
+def _cut_verdict(walk: WrittenWalk, on_walk: Feedback, cut: float, clusters: Any) -> Feedback:
+    """Another legal order can give a border point to another cluster, so cut the learner's."""
+    run = walk.run
+
+    def credit(clusters: Any) -> float:
+        """By the learner's own bars and core distances, if their walk is mostly right."""
+        if len(walk.entries) < len(run.points) or on_walk.score < 0.75:
+            return 0
+        own, order = Ordering(run.points, run.density), [entry.row for entry in walk.entries]
+        bars = [run.reachability[p] if bar is None else bar for p, bar, _ in walk.entries]
+        cores = [run.core_distance[p] if core is None else core for p, _, core in walk.entries]
+        own.reachability_list, own.core_distance_list = np.array(bars), np.array(cores)
+        own.position = np.argsort(order)
+        faults = misplaced(cut_labels(own, cut), order, read_groups(run.points, clusters))
+        return 1 - len(faults) / len(order)
+
+    return Part("Clusters", "", cut_judge(run, cut), credit).verdict(run.points, clusters)
 
 
 class CutProblem(Problem):
     run: OpticsRun
-    boxes = {"clusters": "Your answer"}
     form = 'check(clusters="P Q S; R T")'
     clue = (
         "Go from left to right. A bar on or under the cut joins the current cluster. For a bar "
@@ -271,12 +252,13 @@ class CutProblem(Problem):
         opens = (run.reachability > cut) & (run.reachability < inf) & (labels >= 0)
         sizes = np.bincount(labels + 1)
         worth_doing = opens.any() and sizes[0] and len(sizes) > 2 and sizes[1:].min() > 1
-        return CutProblem(run, draw.title, cut) if worth_doing else None
+        return CutProblem(run, cut) if worth_doing else None
 
-    def __init__(self, run: OpticsRun, title: str, cut: float) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun, cut: float) -> None:
+        super().__init__(run)
         self.cut, self.labels = cut, run.cut(cut)
         self.why = " ".join(self.clusters(self.labels))
+        self.ask(clusters=Part("Your answer", self.why, cut_judge(run, cut)))
 
     def given(self) -> str:
         run = self.run
@@ -293,15 +275,8 @@ class CutProblem(Problem):
         return _cut_task(self.cut)
 
     @property
-    def answer(self) -> list[str]:
-        return [self.why]
-
-    @property
     def plots(self) -> list[Plot]:
         return [walk_plot(self.run)]
-
-    def judge(self, *answers: Any) -> Feedback | str | None:
-        return cut_judge(self.run, self.cut)(*answers)
 
     def working(self) -> list[str]:
         return _cut_working(self, self.cut)

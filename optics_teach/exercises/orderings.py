@@ -5,12 +5,14 @@ from dataclasses import replace
 from math import inf, nan
 from typing import Any, NamedTuple
 
-from ..algorithms.arrays import Floats
+import numpy as np
+
 from ..algorithms.formatting import count, number, row_of
-from ..algorithms.neighbours import Neighbourhoods
-from ..algorithms.optics import OpticsRun, OpticsState, optics
+from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.optics_walk import Seeds, update
+from ..algorithms.points import Points
 from ..algorithms.run import check_run
+from . import mistakes
 from .answers import (
     is_blank,
     matches,
@@ -23,9 +25,6 @@ from .answers import (
 )
 from .checking import Feedback, Status, are_slips, judged
 from .faults import choice_fault, core_fault, diagnosis, key_fault
-from .mistakes import CONVENTION, core_with, in_walk
-
-RIVALS = 12  # the seeds that a point is compared with: a whole queue, in a walk by hand
 
 
 class Entry(NamedTuple):
@@ -37,56 +36,45 @@ class Entry(NamedTuple):
 
 
 class WrittenWalk:
-    """An answer as it was read. `unreadable` tells of the first entry that makes no sense, and
-    `run` is the walk that settles ties as the learner did, up to there."""
+    """An answer as it was read. `complaints` says, by position, what could not be read.
+    `readable` are the entries before the first complaint, and `run` settles ties as they do."""
 
     def __init__(self, run: OpticsRun, ordering: Any, bars: Any = None, cores: Any = None) -> None:
-        self.entries: list[Entry] = []
-        self.unreadable: Feedback | None = None
-        self.lists = {
-            name: [] if values is None or is_blank(values) else number_list(values)
-            for name, values in (("reachability", bars), ("core distance", cores))
-        }
-        positions: dict[int, int] = {}
-        for position, item in enumerate(point_list(run.points, ordering)):
-            try:
-                row = read_point(run.points, item)
-            except ValueError as error:
-                self._complain(position, str(error))
-                continue
-            if positions.setdefault(row, position) < position:
-                repeated = f"{run.points.name(row)} is also at position {positions[row]}."
-                self._complain(position, f"{repeated} Each point comes once.")
-                continue
-            bar, core = (self._value(values, position) for values in self.lists.values())
-            self.entries.append(Entry(row, bar, core))
-        self.readable = self.entries[: self.unreadable.position if self.unreadable else None]
+        self.complaints: dict[int, str] = {}
+        self.bars, self.cores = self._values(bars), self._values(cores)
+        self.entries = [
+            Entry(row, _at(self.bars, position), _at(self.cores, position))
+            for row, position in self._positions(run.points, ordering).items()
+        ]
+        self.readable = self.entries[: min(self.complaints, default=None)]
         self.run = preferring(run, [entry.row for entry in self.readable])
 
-    def mistakes(self) -> list[str]:
-        """The well-known mistakes that give all of this answer."""
-        try:
-            bars, cores = (
-                [None if is_blank(value) else read_number(value) for value in values]
-                for values in self.lists.values()
-            )
-        except ValueError:
-            return []
-        ordering = [entry.row for entry in self.entries]
-        return [] if self.unreadable else in_walk(self.run, ordering, bars, cores)
+    def _values(self, answer: Any) -> list[float | None]:
+        values = []
+        for item in [] if answer is None or is_blank(answer) else number_list(answer):
+            try:
+                values.append(None if is_blank(item) else read_number(item))
+            except ValueError as error:
+                self.complaints[len(values)] = str(error)
+                values.append(nan)
+        return values
 
-    def _value(self, values: list[Any], position: int) -> float | None:
-        if position >= len(values) or is_blank(values[position]):
-            return None
-        try:
-            return read_number(values[position])
-        except ValueError as error:
-            self._complain(position, str(error))
-            return nan
+    def _positions(self, points: Points, ordering: Any) -> dict[int, int]:
+        positions: dict[int, int] = {}
+        for position, item in enumerate(point_list(points, ordering)):
+            try:
+                row = read_point(points, item)
+            except ValueError as error:
+                self.complaints[position] = str(error)
+                continue
+            if positions.setdefault(row, position) < position:
+                repeated = f"{points.name(row)} is also at position {positions[row]}."
+                self.complaints[position] = f"{repeated} Each point comes once."
+        return positions
 
-    def _complain(self, position: int, message: str) -> None:
-        complaint = Feedback(Status.WRONG, f"Position {position}: {message}", position=position)
-        self.unreadable = self.unreadable or complaint
+
+def _at(values: list[float | None], position: int) -> float | None:
+    return values[position] if position < len(values) else None
 
 
 def preferring(run: OpticsRun, rows: list[int]) -> OpticsRun:
@@ -126,32 +114,33 @@ def check_order(
         if any(isinstance(values, Set | Mapping) for values in asked):
             return "Give lists in the order of the walk, not a set or a dict."
         walk = WrittenWalk(run, ordering, *lists)
-        verdict = _first_fault(walk) or walk.unreadable or _no_fault(walk)
-        score = _marks(walk, verdict.position) / (len(asked) * len(run.points))
+        verdict = _first_fault(walk) or _without_fault(walk)
+        score = _marks(walk) / (len(asked) * len(run.points))
         if not verdict.ok and (warning := rows_for_names(run.points, ordering)):
             verdict = Feedback(Status.WRONG, warning)
-        return replace(verdict, score=float(score))
+        return replace(verdict, score=score)
 
     return judged(judge, *asked)
 
 
 def _first_fault(walk: WrittenWalk) -> Feedback | None:
     run = walk.run
-    for position, (p, reach, core) in enumerate(walk.readable):
+    for position, (p, bar, core) in enumerate(walk.readable):
         if (
             p == run.ordering[position]
-            and (reach is None or matches(reach, run.reachability[p]))
+            and (bar is None or matches(bar, run.reachability[p]))
             and (core is None or matches(core, run.core_distance[p]))
         ):
             continue
         before = run.state(run.point_steps[position] - 1)
         fault = (
             choice_fault(before, p)
-            or (None if reach is None else key_fault(before, p, reach))
+            or (None if bar is None else key_fault(before, p, bar))
             or (None if core is None else core_fault(run, p, core))
         )
         assert fault, "an entry that differs from the walk has a fault"
-        fitting = walk.mistakes()
+        ordering = [entry.row for entry in walk.entries]
+        fitting = [] if walk.complaints else mistakes.in_walk(run, ordering, walk.bars, walk.cores)
         queue = row_of(
             before.seeds, lambda seed: f"{run.points.name(seed[0])}: {number(seed[1])}", 12
         )
@@ -167,86 +156,70 @@ def _first_fault(walk: WrittenWalk) -> Feedback | None:
     return None
 
 
-def _no_fault(walk: WrittenWalk) -> Feedback:
-    """The verdict when every entry is right, though there may be too few or too many."""
+def _without_fault(walk: WrittenWalk) -> Feedback:
+    """The verdict when all that could be read is right, though it may be too little or too much."""
     n, given = len(walk.run.points), len(walk.entries)
+    if walk.complaints:
+        position, complaint = min(walk.complaints.items())
+        return Feedback(Status.WRONG, f"Position {position}: {complaint}", position=position)
     if given == 0:
         return Feedback(Status.BLANK, "Give the ordering first. The other lists follow it.")
-    written = {
-        name: sum(not is_blank(value) for value in values)
-        for name, values in walk.lists.items()
-        if values
-    }
-    for name, size in written.items():
+    lists = {"reachability": walk.bars, "core distance": walk.cores}
+    sizes = {name: len(values) - values.count(None) for name, values in lists.items() if values}
+    for name, size in sizes.items():
         if size > n:
             return Feedback(Status.WRONG, f"The {name} list has {size} values, for {n} points.")
     if given < n:
         needs = count(n - given, "more point")
         return Feedback(Status.SO_FAR, f"Keep going: the ordering needs {needs}.")
-    for name, size in written.items():
+    for name, size in sizes.items():
         if size < n:
             needs = count(n - size, "more value")
             return Feedback(Status.SO_FAR, f"Keep going: the {name} list needs {needs}.")
-    values = ", and its values are right" if written else ""
+    values = ", and its values are right" if sizes else ""
     return Feedback(Status.RIGHT, f"This is a legal ordering for {walk.run.density}{values}.")
 
 
-def _marks(walk: WrittenWalk, first_fault: int | None) -> int:
+def _marks(walk: WrittenWalk) -> int:
     """A mark for each point and each value that is right, or follows rightly from a slip."""
-    run, sound = walk.run, walk.entries[:first_fault]
-    marks = sum(value is not None for entry in sound for value in entry)
-    if first_fault is None:  # a value too many shifts nothing, but is not free
-        surplus = sum(len(values) > len(run.points) for values in walk.lists.values())
-        return max(marks - surplus, 0)
-    rest, before = walk.entries[first_fault:], run.state(run.point_steps[first_fault] - 1)
-    cores = {p: core for p, _, core in rest if core is not None}
+    run, n = walk.run, len(walk.run.points)
+    cores = {p: core for p, _, core in walk.entries if core is not None}
     slips = {p: core for p, core in cores.items() if not matches(core, run.core_distance[p])}
-    beliefs = [run.core_distance]
-    # Keeping to the other convention is one mistake, however many values it spoils.
-    is_convention = all(matches(core, core_with(CONVENTION, run, p)) for p, core in cores.items())
-    if slips and (is_convention or are_slips(len(slips), len(run.points))):
-        beliefs.append(run.core_distance.copy())
-        beliefs[-1][list(slips)] = list(slips.values())
-    followed = max(_replay(before, rest, believed) for believed in beliefs)
-    return marks + len(cores) - len(slips) + followed
+    marks = 0
+    for right_point, (p, bar, _) in zip(run.ordering.tolist(), walk.entries, strict=False):
+        marks += (p == right_point) + (bar is not None and matches(bar, run.reachability.item(p)))
+    if n <= mistakes.MOST_POINTS:
+        marks = max(marks, _replay(walk, {}))
+        # Keeping to the other convention is one mistake, however many values it spoils.
+        other = (matches(cores[p], mistakes.core_with(mistakes.CONVENTION, run, p)) for p in cores)
+        if slips and (are_slips(len(slips), n) or all(other)):
+            marks = max(marks, _replay(walk, slips))
+    too_long = (len(walk.bars) > n) + (len(walk.cores) > n)
+    return max(marks + len(cores) - len(slips) - too_long, 0)
 
 
-def _replay(before: OpticsState, entries: list[Entry], cores: Floats) -> int:
-    """Take the points in the learner's order, and mark each point and bar by the queue as it then
-    stands. So after a wrong turn, the rest of the walk can still be right."""
-    run = before.run
-    seeds, neighbourhood = Seeds(len(run.points)), Neighbourhoods(run.points.space, run.eps)
-    seeds.key[before.ordering] = -inf
-    seeds.set_keys(before.queue, before.keys[before.queue], -1)
-    written = {p: bar for p, bar, _ in entries if bar is not None}
-    # A point that is left out altogether has lost its marks already.
-    left_out = set(range(len(run.points))) - {*before.ordering, *(entry.row for entry in entries)}
-    overlooked = left_out if len(left_out) == 1 else set()
-    right_bars = in_place = in_turn = explained = out_of_turn = 0
-    for position, (p, bar, _) in enumerate(entries, start=before.taken):
+def _replay(walk: WrittenWalk, own_cores: dict[int, float]) -> int:
+    """The marks for the points and bars, by the queue as it stands when the points are taken in the
+    learner's order. So after a wrong turn, the rest of the walk can still be right."""
+    run, n = walk.run, len(walk.run.points)
+    # A seed is not missed at its turn if the learner has lost a mark for it elsewhere: for a bar
+    # that is too high, or for leaving it out altogether.
+    bars = {p: bar for p, bar, _ in walk.entries if bar is not None}
+    excused_until = np.full(n, inf if len(walk.entries) == n - 1 else 0.0)
+    for p, bar, _ in walk.entries:
+        excused_until[p] = bar or 0
+    seeds, wrong_turns, wrong_bars = Seeds(n), 0, 0
+    for p, bar, _ in walk.entries:
         key = seeds.take(p)
-        if bar is not None and (matches(bar, key) or matches(bar, run.reachability[p])):
-            right_bars += 1
-        sooner = [q for q in seeds.first(RIVALS).tolist() if seeds.key[q] * (1 + 1e-11) < key]
-        rivals = [q for q in sooner if q not in overlooked]
-        if not rivals:  # a seed that is overlooked costs one mark, however long it waits
-            in_turn += 1
-            in_place += int(p == run.ordering[position])
-        elif bar is not None and all(_waits(bar, seeds.key[q], written.get(q)) for q in rivals):
-            explained += 1  # by a wrong key, which costs a mark in the other list
-        else:
-            out_of_turn += 1
-            overlooked = overlooked or {rivals[0]}
-        if cores[p] < inf:
-            update(seeds, p, cores[p], *neighbourhood(p))
-    # After many wrong turns, being in turn is mostly luck.
-    marks = right_bars + (in_turn if are_slips(out_of_turn, len(run.points)) else in_place)
-    if are_slips(len(written) - right_bars, len(run.points)):
-        marks += explained
-    return marks
-
-
-def _waits(bar: float, key: float, own_bar: float | None) -> bool:
-    """Whether, by the learner's own numbers, a seed with this key would not go before this bar."""
-    believed = max(key, own_bar or 0)
-    return bar <= believed or matches(bar, believed)
+        if bar is not None and not (matches(bar, key) or matches(bar, run.reachability[p])):
+            wrong_bars += 1
+        waiting = np.where(seeds.key > -inf, np.fmax(seeds.key, excused_until), inf)
+        if waiting.min() * (1 + 1e-11) < min(key, bars.get(p, inf)):
+            wrong_turns += 1
+            if wrong_turns == 1:  # an overlooked seed costs one mark, however long it waits
+                excused_until[waiting.argmin()] = inf
+        if (core := own_cores.get(p, run.core_distance[p])) < inf:
+            update(seeds, p, core, *run.neighbourhood(p))
+    if not (are_slips(wrong_turns, n) and are_slips(wrong_bars, n)):
+        return 0
+    return len(walk.entries) - wrong_turns + len(bars) - wrong_bars

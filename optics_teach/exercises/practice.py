@@ -31,7 +31,7 @@ KINDS: dict[str, list[Callable[[Draw], Problem | None]]] = {
     "walk": [WalkProblem.generate],
     "cut": [CutProblem.generate],
     "relations": [RelationsProblem.generate],
-    "match": [MatchPointsProblem.generate, MatchSettingsProblem.generate],
+    "match": [MatchPointsProblem, MatchSettingsProblem],
     "elbow": [ElbowProblem.generate],
     "valleys": [XiProblem.generate, LastingProblem.generate],
 }
@@ -66,10 +66,9 @@ def problem(
         places = centres[random.randint(2, size=size)] + random.randint(-2, 3, (size, 2))
         if len(np.unique(places, axis=0)) == size:
             points = Points(places, names="ABCDEFGHIJK"[:size], metric=metric)
-            draw = Draw(
-                points, float(random.choice(radii)), min_pts, counts_itself, level, random, title
-            )
+            draw = Draw(points, float(random.choice(radii)), min_pts, counts_itself, level, random)
             if found := forms[seed % len(forms)](draw):
+                found.title = title
                 return found
 
 
@@ -84,7 +83,7 @@ def homework(run: OpticsRun | DbscanRun, cut: float | None = None) -> Any:
     check_run(run, (OpticsRun, DbscanRun), "optics(...) or dbscan")
     check_size(len(run.points), MOST_POINTS, "A worked solution")
     if isinstance(run, OpticsRun):
-        return WalkProblem(run, "Your homework", None if cut is None else checked_cut(run.eps, cut))
+        return WalkProblem(run, None if cut is None else checked_cut(run.eps, cut))
     if cut is not None:
         raise ValueError("cut= needs the result of optics(...).")
-    return DbscanProblem(run, "Your homework")
+    return DbscanProblem(run)

@@ -1,7 +1,10 @@
 """What every pencil problem has: a statement, plots, a worked solution and a printed form."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from math import isclose
 from typing import Any, NamedTuple
 
@@ -9,9 +12,11 @@ import numpy as np
 
 from ..algorithms.arrays import Ints
 from ..algorithms.formatting import coordinates, in_full, listing, setting
+from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points
 from ..drawing.scene import Plot
-from .checking import Feedback, Question, Status, card, show_in_notebook
+from .answers import is_blank, rows_for_names
+from .checking import Feedback, Judge, Question, Status, card, combined, judged, show_in_notebook
 from .pictures import points_plot
 
 Rows = list[list[str]]
@@ -35,21 +40,61 @@ class Draw(NamedTuple):
     count_self: bool
     level: int
     random: np.random.RandomState
-    title: str
 
     def run(self, algorithm: Any) -> Any:
         return algorithm(self.points, self.eps, self.min_pts, count_self=self.count_self)
 
-    def counting(self, needed: int) -> int:
-        """The MinPts, by this draw's convention, that asks for so many points in all."""
-        return needed - (not self.count_self)
+    def optics(self, points: Points, eps: float, needed: int) -> OpticsRun:
+        """A run by this draw's convention, in which a core point needs so many points in all."""
+        return optics(points, eps, needed - (not self.count_self), count_self=self.count_self)
+
+
+class Part(NamedTuple):
+    """One part of a problem, with a right answer as text.
+
+    `credit` gives the score that the part earns in the light of earlier slips. It is passed the
+    answers up to this one, and so is the `judge` of a part that `looks_back`.
+    """
+
+    label: str
+    right: str
+    judge: Judge
+    credit: Callable[..., float] | None = None
+    looks_back: bool = False
+
+    def verdict(self, points: Points, *answers: Any) -> Feedback:
+        *earlier, answer = answers
+        verdict = judged(partial(self.judge, *earlier) if self.looks_back else self.judge, answer)
+        if verdict.ok or is_blank(answer):
+            return verdict
+        if warning := rows_for_names(points, answer):
+            return Feedback(Status.WRONG, warning, verdict.score)
+        if self.credit and not any(map(is_blank, earlier)):
+            with suppress(ValueError):  # nothing follows from an answer that cannot be read
+                return replace(verdict, score=max(verdict.score, self.credit(*answers)))
+        return verdict
 
 
 class Problem(Question):
+    """A kind's `generate` makes a problem of a `Draw`, or returns None if it would be dull."""
+
+    title = "Your homework"
     form: str  # how to call `check`
 
-    def __init__(self, run: Any, title: str) -> None:
-        self.run, self.title, self.name = run, title, run.points.name
+    def __init__(self, run: Any) -> None:
+        self.run, self.points, self.name = run, run.points, run.points.name
+
+    def ask(self, **parts: Part) -> None:
+        """Set the parts, each under its keyword in `check`."""
+        self._asked = list(parts.values())
+        self.boxes = {keyword: part.label for keyword, part in parts.items()}
+        self.answer = [part.right for part in self._asked]
+
+    def judge(self, *answers: Any) -> Feedback | str | None:
+        verdicts = [
+            part.verdict(self.points, *answers[: k + 1]) for k, part in enumerate(self._asked)
+        ]
+        return combined(self.parts, verdicts) if len(verdicts) > 1 else verdicts[0]
 
     @abstractmethod
     def task(self) -> str: ...
@@ -59,14 +104,9 @@ class Problem(Question):
         """The worked solution. An indented line is part of a table."""
 
     @property
-    @abstractmethod
-    def answer(self) -> list[str]:
-        """A right answer, with a text for each part."""
-
-    @property
     def plots(self) -> list[Plot]:
         """What the question shows."""
-        return [points_plot(self.run.points)]
+        return [points_plot(self.points)]
 
     def picture(self, *answers: Any) -> list[Plot]:
         return self.plots
@@ -85,8 +125,7 @@ class Problem(Question):
 
     def the_points(self) -> str:
         """The points and their metric, ready for the settings to follow."""
-        points = self.run.points
-        names = list(map(self.name, range(len(points))))
+        points, names = self.points, list(map(self.name, range(len(self.points))))
         if points.metric == "table":
             columns = [
                 [name, *map(setting, points.space.distances_from(row))]
@@ -99,13 +138,13 @@ class Problem(Question):
         return f"The points are {listed}.\nUse {METRICS[points.metric]}. "
 
     def tie_rule(self) -> str:
-        names = [name.lower() for name in self.run.points.names or ()]
+        names = [name.lower() for name in self.points.names or ()]
         alphabetical = names and names == sorted(names) and all(map(str.isalpha, names))
         rule = "in alphabetical order" if alphabetical else "in the order given"
         if not self.run.prefer:
             return rule
         preferred = ", ".join(map(self.name, self.run.prefer))
-        if len(self.run.prefer) == len(self.run.points):
+        if len(self.run.prefer) == len(self.points):
             return f"in the order {preferred}"
         return f"with {preferred} first, and the rest {rule}"
 
@@ -113,9 +152,7 @@ class Problem(Question):
     def statement(self) -> str:
         return f"{self.given()}\n{self.task()}"
 
-    @property
-    def question(self) -> str:
-        return self.statement
+    question = statement
 
     def solution(self) -> Feedback:
         message = "\n".join(["", *self.working()])
@@ -141,6 +178,12 @@ class Problem(Question):
 
     def _ipython_display_(self) -> None:
         show_in_notebook(self, self.plots)
+
+
+def lettered(parts: list[Part]) -> dict[str, Part]:
+    """Parts under the keywords a, b, c and so on, which their labels show too."""
+    pairs = zip("abcdefgh", parts, strict=False)
+    return {k: part._replace(label=f"({k}) {part.label}") for k, part in pairs}
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,35 +1,31 @@
 """Problems on a dozen bars: the ξ valleys, and the valleys that last."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from math import inf
 from typing import Any
 
 import numpy as np
 
 from ..algorithms.formatting import in_full, number
-from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points
 from ..algorithms.tree import (
     Sizes,
     Span,
     Tree,
-    Valley,
-    condense,
+    all_valleys,
     dendrogram,
     from_the_bottom,
     keep_lasting,
-    lowest_bar,
 )
 from ..drawing.reachability import run_plot
 from ..drawing.scene import Axis, Plot
-from .answers import is_blank, matches, nearly, number_list, read_groups, read_number, read_points
-from .checking import Feedback, Status, are_slips, combined, follow_through, judged
-from .judges import overlap, set_verdict, some_points
+from .answers import matches, number_list, read_groups, read_number, read_points
+from .checking import Feedback, Judge, Status, are_slips, combined, judged
+from .judges import a_number, overlap, set_verdict, some_points
 from .pictures import tree_plot
-from .problems import Draw, Problem, sideways
+from .problems import Draw, Part, Problem, sideways
 
 NAMES = "ABCDEFGHIJKL"
 MIN_SIZE = 3
@@ -42,10 +38,9 @@ XI_LEVELS = {
 
 
 def _run_with(bars: Any, draw: Draw) -> OpticsRun:
-    """A run with these bars after its first. On a line, with the least MinPts, they are the gaps
-    between the points, and each point's position is its row."""
-    points = Points(np.r_[0, bars].cumsum(), NAMES)
-    return optics(points, inf, draw.counting(2), count_self=draw.count_self)
+    """A run with these bars after its first. On a line, with the least MinPts, each bar is the
+    distance from the point before, and each point's position is its row."""
+    return draw.optics(Points(np.r_[0, bars].cumsum(), NAMES), inf, needed=2)
 
 
 class ValleysProblem(Problem):
@@ -54,8 +49,8 @@ class ValleysProblem(Problem):
     run: OpticsRun
     tree: Tree
 
-    def __init__(self, run: OpticsRun, title: str) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun) -> None:
+        super().__init__(run)
         self.bars = [*run.reachability_list.tolist(), inf]
         self.heights = Axis(0, 1.05 * max(self.bars[1:-1]), "reachability", endless=True)
 
@@ -80,20 +75,20 @@ class ValleysProblem(Problem):
     def read_spans(self, answer: Any) -> list[Span]:
         """Each valley by its two ends, or by all its points."""
         spans = []
-        for rows in read_groups(self.run.points, answer):
+        for rows in read_groups(self.points, answer):
             if len(rows) > 2 and len(rows) <= max(rows) - min(rows):
                 raise ValueError('Give each valley\'s first and last point, as in "P-R; S-V".')
             spans.append((min(rows), max(rows)))
         return spans
 
-    def judge_spans(self, right: list[Span], about: Callable[[Span], str], answer: Any) -> Feedback:
-        return set_verdict(set(self.read_spans(answer)), set(right), about)
+    def some_spans(self, right: list[Span], about: Callable[[Span], str]) -> Judge:
+        """`about` explains a valley that should not be listed."""
+        return lambda answer: set_verdict(set(self.read_spans(answer)), set(right), about)
 
 
 class XiProblem(ValleysProblem):
     """Each steep stretch is a single step, so the whole rule fits in the statement."""
 
-    boxes = {"down": "Steep steps down", "up": "Steep steps up", "valleys": "Valleys"}
     form = 'check(down="P S", up="R V", valleys="P-R; S-V; P-V")'
     clue = (
         "Compare each bar with the next. Then pair every steep step down with every later steep "
@@ -107,7 +102,7 @@ class XiProblem(ValleysProblem):
         random, (xi, floors, walls, least_valleys) = draw.random, XI_LEVELS[draw.level]
         bars = random.choice(floors, 11)
         bars[1 + random.permutation(9)[: draw.level]] = random.choice(walls, draw.level)
-        problem = XiProblem(_run_with(bars, draw), draw.title, xi)
+        problem = XiProblem(_run_with(bars, draw), xi)
         stretches = [stretch for _, stretch in problem.scan.stretches()]
         found = [state.valley for state in problem.scan.steps() if state.valley]
         is_plain = all(a == b for a, b in stretches) and set(found) == set(problem.tree.spans)
@@ -115,8 +110,8 @@ class XiProblem(ValleysProblem):
         has_edge = draw.level < 3 or 10 in bars
         return problem if is_plain and is_rich and has_edge else None
 
-    def __init__(self, run: OpticsRun, title: str, xi: float) -> None:
-        super().__init__(run, title)
+    def __init__(self, run: OpticsRun, xi: float) -> None:
+        super().__init__(run)
         self.tree = tree = run.xi(xi, MIN_SIZE)
         self.xi, self.scan, self.share = xi, tree.scan, in_full(1 - xi)
         self.steep = {
@@ -124,6 +119,13 @@ class XiProblem(ValleysProblem):
             for way in ("down", "up")
         }
         self.why = f"The valleys are {self.spans(tree.spans)}."
+        down, up = (some_points(run.points, x, self._step_reason) for x in self.steep.values())
+        valleys = self.some_spans(tree.spans, self._valley_reason)
+        self.ask(
+            down=Part("Steep steps down", self.names(self.steep["down"]), down),
+            up=Part("Steep steps up", self.names(self.steep["up"]), up),
+            valleys=Part("Valleys", self.spans(tree.spans), valleys, self._valleys_credit),
+        )
 
     def task(self) -> str:
         return (
@@ -137,31 +139,16 @@ class XiProblem(ValleysProblem):
             "included."
         )
 
-    @property
-    def answer(self) -> list[str]:
-        return [*map(self.names, self.steep.values()), self.spans(self.tree.spans)]
-
-    def judge(self, *answers: Any) -> Feedback:
-        down, up, valleys = answers
-        verdicts = [
-            judged(some_points(self.run.points, self.steep["down"], self._step_reason), down),
-            judged(some_points(self.run.points, self.steep["up"], self._step_reason), up),
-            judged(partial(self.judge_spans, self.tree.spans, self._valley_reason), valleys),
-        ]
-        if not any(map(is_blank, answers)):
-            verdicts[2] = follow_through(verdicts[2], judged(self._valleys_after, *answers))
-        return combined(self.parts, verdicts)
-
-    def _valleys_after(self, down: Any, up: Any, valleys: Any) -> Feedback:
-        """The credit for the valleys, leaving aside those that begin or end at a slip."""
-        firsts = read_points(self.run.points, down) ^ set(self.steep["down"])
-        lasts = read_points(self.run.points, up) ^ set(self.steep["up"])
+    def _valleys_credit(self, down: Any, up: Any, valleys: Any) -> float:
+        """Leaving aside the valleys that begin or end at a step that the learner has wrong."""
+        firsts = read_points(self.points, down) ^ set(self.steep["down"])
+        lasts = read_points(self.points, up) ^ set(self.steep["up"])
         given, right = (
             {(first, last) for first, last in spans if first not in firsts and last not in lasts}
             for spans in (self.read_spans(valleys), self.tree.spans)
         )
-        counts = right and are_slips(len(firsts) + len(lasts), len(NAMES))
-        return Feedback(Status.WRONG, score=overlap(given, right) if counts else 0)
+        are_few = are_slips(len(firsts) + len(lasts), len(NAMES))
+        return overlap(given, right) if right and are_few else 0
 
     def _step_reason(self, step: int) -> str:
         left, right = self.bars[step : step + 2]
@@ -182,10 +169,8 @@ class XiProblem(ValleysProblem):
             return f"{words} does not begin steeply down. {self._step_reason(first)}"
         if last not in self.steep["up"]:
             return f"{words} does not end steeply up. {self._step_reason(last)}"
-        rim, highest = (
-            min(self.bars[first], self.bars[last + 1]),
-            max(self.bars[first + 1 : last + 1]),
-        )
+        rim = min(self.bars[first], self.bars[last + 1])
+        highest = max(self.bars[first + 1 : last + 1])
         facts = f"its lower rim is {number(rim)}, and its highest inner bar {number(highest)}"
         if span in self.tree.spans:
             return f"{words} is a valley: {facts}."
@@ -207,7 +192,6 @@ class XiProblem(ValleysProblem):
 class LastingProblem(ValleysProblem):
     """The condensed dendrogram, its stabilities, and the choice among its valleys."""
 
-    boxes = {"valleys": "Valleys", "stabilities": "Stabilities", "clusters": "Clusters"}
     form = 'check(valleys="P-R; S-V", stabilities="2.4 1.25", clusters="P-R; S-V")'
     clue = (
         "Draw the splits as a tree, from the highest bar down. A bar belongs to the part on its "
@@ -225,9 +209,9 @@ class LastingProblem(ValleysProblem):
         if draw.level == 3:
             bars[random.permutation(11)[:2]] = random.choice((1, 2, 4), 2)
         bars[positions] = random.permutation((5, 10, 20))[:walls]
-        problem = LastingProblem(_run_with(bars, draw), draw.title)
+        problem = LastingProblem(_run_with(bars, draw))
         valleys = problem.valleys.values()
-        slopes = any(len(problem.leaving(valley)) > 1 for valley in valleys)
+        slopes = any(len(valley.layers) > 1 for valley in valleys)
         has_tie = any(
             abs(valley.stability - sum(child.stability for child in valley.children)) < 0.02
             for valley in valleys
@@ -237,40 +221,31 @@ class LastingProblem(ValleysProblem):
         is_rich = len(valleys) == 2 * walls and slopes == (draw.level == 3)
         return problem if is_rich and is_binary and untrimmed and not has_tie else None
 
-    def __init__(self, run: OpticsRun, title: str) -> None:
-        super().__init__(run, title)
-        self.tree = run.clusters(MIN_SIZE)
+    def __init__(self, run: OpticsRun) -> None:
+        super().__init__(run)
+        self.tree, self.sizes = run.clusters(MIN_SIZE), Sizes(run, MIN_SIZE)
         parts = sorted(dendrogram(run.reachability_list), key=lambda part: (part[0], -part[1]))
         self.splits = {(a, b): height for a, b, height, _ in parts if b - a + 1 >= MIN_SIZE}
-        inner = {(v.first, v.last): v for v in from_the_bottom(self._condensed())[:-1]}
+        inner = {(v.first, v.last): v for v in from_the_bottom(all_valleys(run, self.sizes))[:-1]}
         self.valleys = {span: inner[span] for span in self.splits if span in inner}
-        self.why = f"The clusters are {self.spans(self.tree.leaves)}."
-
-    def _condensed(self) -> list[Valley]:
-        counts = Sizes(self.run, MIN_SIZE).counts
-        return condense(dendrogram(self.run.reachability_list), counts, lowest_bar(self.run))
+        spans, leaves = list(self.valleys), self.tree.leaves
+        self.why = f"The clusters are {self.spans(leaves)}."
+        stabilities = " ".join(number(valley.stability) for valley in self.valleys.values())
+        valleys = self.some_spans(spans, self._no_valley)
+        clusters = self.some_spans(leaves, self._no_cluster)
+        self.ask(
+            valleys=Part("Valleys", self.spans(spans), valleys),
+            stabilities=Part("Stabilities", stabilities, self._stabilities, looks_back=True),
+            clusters=Part("Clusters", self.spans(leaves), clusters, self._clusters_credit),
+        )
 
     def chosen(self, stabilities: dict[Span, float]) -> set[Span]:
         """The valleys that would last, with these stabilities in place of their own."""
-        roots = self._condensed()
+        roots = all_valleys(self.run, self.sizes)
         for valley in from_the_bottom(roots):
             valley.stability = stabilities.get((valley.first, valley.last), valley.stability)
-        keep_lasting(roots, self.run, Sizes(self.run, MIN_SIZE))
+        keep_lasting(roots, self.run, self.sizes)
         return {(v.first, v.last) for v in from_the_bottom(roots) if not v.children}
-
-    def leaving(self, valley: Valley) -> Counter[float]:
-        """How many points leave a valley at each height."""
-        own = {
-            (first, last): height
-            for (first, last), height in self.splits.items()
-            if valley.first <= first
-            and last <= valley.last
-            and not any(c.first <= first and last <= c.last for c in valley.children)
-        }
-        return Counter(
-            min(height for (first, last), height in own.items() if first <= p <= last)
-            for p in range(valley.first, valley.last + 1)
-        )
 
     def task(self) -> str:
         return (
@@ -285,27 +260,9 @@ class LastingProblem(ValleysProblem):
             "least as stable as the valleys inside it together."
         )
 
-    @property
-    def answer(self) -> list[str]:
-        stabilities = " ".join(number(valley.stability) for valley in self.valleys.values())
-        return [self.spans(list(self.valleys)), stabilities, self.spans(self.tree.leaves)]
-
-    def judge(self, *answers: Any) -> Feedback:
-        valleys, stabilities, clusters = answers
-        verdicts = [
-            judged(partial(self.judge_spans, list(self.valleys), self._no_valley), valleys),
-            judged(partial(self._stabilities, valleys), stabilities),
-            judged(partial(self.judge_spans, self.tree.leaves, self._no_cluster), clusters),
-        ]
-        if not any(map(is_blank, answers)):
-            verdicts[2] = follow_through(verdicts[2], judged(self._clusters_after, *answers))
-        return combined(self.parts, verdicts)
-
     def _paired(self, valleys: Any, stabilities: Any) -> dict[Span, Any]:
-        spans, items = (
-            [] if is_blank(valleys) else self.read_spans(valleys),
-            number_list(stabilities),
-        )
+        """What the learner gave as the stability of each valley that they listed."""
+        spans, items = self.read_spans(valleys), number_list(stabilities)
         if len(items) > len(spans):
             raise ValueError("Give one for each valley that you list, in the same order.")
         return dict(zip(spans, [*items, *[...] * len(spans)], strict=False))
@@ -315,32 +272,28 @@ class LastingProblem(ValleysProblem):
         given = {s: x for s, x in self._paired(valleys, answer).items() if s in self.valleys}
         if not given:
             return Feedback(Status.WRONG, "Find the valleys first.")
-        verdicts = [judged(partial(self._stability, span), item) for span, item in given.items()]
+        verdicts = [judged(self._stability(span), item) for span, item in given.items()]
         verdict = combined(list(map(self.span, given)), verdicts)
         if are_slips(len(self.valleys) - len(given), len(self.valleys)):
             return verdict
         return replace(verdict, score=verdict.score * len(given) / len(self.valleys))
 
-    def _stability(self, span: Span, answer: Any) -> str | None:
-        valley, given = self.valleys[span], read_number(answer)
-        if matches(given, valley.stability):
-            return None
-        if matches(given, valley.stability + valley.size / valley.wall):
-            return "That fits leaving out the − 1/wall of each point."
-        rule = f"Its wall is {number(valley.wall)}. At which height does each of its points leave?"
-        return nearly(given, valley.stability) or rule
-
-    def _clusters_after(self, valleys: Any, stabilities: Any, clusters: Any) -> Feedback:
-        """The credit for the clusters, given the learner's stabilities."""
-        own = {span: read_number(x) for span, x in self._paired(valleys, stabilities).items()}
-        right = [
-            s for s, x in own.items() if s in self.valleys and matches(x, self.valleys[s].stability)
-        ]
-        if not are_slips(len(self.valleys) - len(right), len(self.valleys)):
-            return Feedback(Status.WRONG)
-        return Feedback(
-            Status.WRONG, score=overlap(set(self.read_spans(clusters)), self.chosen(own))
+    def _stability(self, span: Span) -> Judge:
+        valley = self.valleys[span]
+        without_wall = valley.stability + valley.size / valley.wall
+        return a_number(
+            valley.stability,
+            {without_wall: "That fits leaving out the − 1/wall of each point."},
+            f"Its wall is {number(valley.wall)}. At which height does each of its points leave?",
         )
+
+    def _clusters_credit(self, valleys: Any, stabilities: Any, clusters: Any) -> float:
+        """By the learner's stabilities."""
+        own = {span: read_number(x) for span, x in self._paired(valleys, stabilities).items()}
+        slips = [s for s, v in self.valleys.items() if not matches(own.get(s, inf), v.stability)]
+        if not are_slips(len(slips), len(self.valleys)):
+            return 0
+        return overlap(set(self.read_spans(clusters)), self.chosen(own))
 
     def _no_valley(self, span: Span) -> str:
         words = self.span(span)
@@ -367,13 +320,12 @@ class LastingProblem(ValleysProblem):
             parts = " | ".join(NAMES[start:stop] for start, stop in ends)
             lines.append(f"At {number(height)}, {self.span((first, last))} splits into {parts}.")
         for span, valley in self.valleys.items():
-            terms = " + ".join(
-                f"{size} × (1/{number(height)} − 1/{number(valley.wall)})"
-                for height, size in sorted(self.leaving(valley).items())
-            )
-            lines.append(
-                f"The stability of {self.span(span)} is {terms} = {number(valley.stability)}."
-            )
+            terms, counted = [], 0
+            for first, last, height, _ in valley.layers:  # each holds the one before it
+                leaving, counted = last - first + 1 - counted, last - first + 1
+                terms.append(f"{leaving} × (1/{number(height)} − 1/{number(valley.wall)})")
+            total = f"{' + '.join(terms)} = {number(valley.stability)}"
+            lines.append(f"The stability of {self.span(span)} is {total}.")
         for span, valley in self.valleys.items():
             if valley.children:
                 inside = " + ".join(number(child.stability) for child in valley.children)
