@@ -1,5 +1,5 @@
-"""Well-known ways to get lesson 8's functions wrong. Each tests whether making that mistake would
-give a result, and is named only if it would give the learner's on every input."""
+"""The well-known ways to get lesson 8's functions wrong. Each comes with a test of whether it
+would give a certain result, and is named only if it would give the learner's on every input."""
 
 from collections import deque
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from . import mistakes
 from .model_answers import ByRow, Point, core_distance, neighbours, update
 
 Case = dict[str, Any]  # the arguments, by name
-Fits = Callable[[Case, Any], bool]
+Fits = Callable[[Case, Any], bool]  # whether a mistake gives this result for these arguments
 
 
 def same(given: Any, right: Any) -> bool:
@@ -31,7 +31,7 @@ def _like(faulty: Callable[..., Any]) -> Fits:
     return lambda case, result: same(result, faulty(**case))
 
 
-def _keeping(keep: Callable[[bool, float, float], bool]) -> Fits:
+def _faulty_neighbours(keep: Callable[[bool, float, float], bool]) -> Fits:
     """`neighbours`, with another test of (is it p itself, its distance, ε)."""
 
     def faulty(points: list[Point], p: int, eps: float) -> ByRow:
@@ -61,7 +61,7 @@ def _none_for_undefined(near: ByRow, min_pts: int) -> float | None:
     return core_distance(near, min_pts) if len(near) >= min_pts else None
 
 
-def _keying(new_key: Callable[[float, float, float], float]) -> Fits:
+def _faulty_update(new_key: Callable[[float, float, float], float]) -> Fits:
     """`update`, with another rule for the new key from (old key, core distance, distance)."""
 
     def faulty(seeds: ByRow, near: ByRow, core: float, processed: list[int]) -> ByRow:
@@ -71,7 +71,7 @@ def _keying(new_key: Callable[[float, float, float], float]) -> Fits:
     return _like(faulty)
 
 
-def _walking(mistake: str) -> Fits:
+def _faulty_walk(mistake: str) -> Fits:
     """`walk`, with a mistake. It follows the learner's ordering, since ties may go either way."""
 
     def fits(case: Case, result: Any) -> bool:
@@ -100,14 +100,14 @@ def is_walk(result: Any) -> bool:
 
 ANY_FUNCTION = {"a missing return (it gives None every time)": _like(lambda **_: None)}
 NEIGHBOURS = {
-    mistakes.STRICT: _keeping(lambda itself, d, eps: d < eps),
-    "leaving out p (a point is in its own neighbourhood)": _keeping(
+    mistakes.STRICT: _faulty_neighbours(lambda itself, d, eps: d < eps),
+    "leaving out p (a point is in its own neighbourhood)": _faulty_neighbours(
         lambda itself, d, eps: d <= eps and not itself
     ),
-    "leaving out a duplicate of p (tell points apart by row)": _keeping(
+    "leaving out a duplicate of p (tell points apart by row)": _faulty_neighbours(
         lambda itself, d, eps: 0 < d <= eps or itself
     ),
-    "leaving out distances of 0 (p and its duplicates are neighbours)": _keeping(
+    "leaving out distances of 0 (p and its duplicates are neighbours)": _faulty_neighbours(
         lambda itself, d, eps: 0 < d <= eps
     ),
     "a missing square root": _like(_squared),
@@ -122,10 +122,10 @@ CORE_DISTANCE = {
     "None for undefined (here it is inf)": _like(_none_for_undefined),
 }
 UPDATE = {
-    mistakes.OVERWRITTEN: _keying(lambda key, core, d: max(core, d)),
-    mistakes.NEVER_LOWERED: _keying(lambda key, core, d: key if key < inf else max(core, d)),
-    mistakes.NO_MAX: _keying(lambda key, core, d: min(key, d)),
-    "comparing the key with the distance, not with the offer (so a key can rise)": _keying(
+    mistakes.OVERWRITTEN: _faulty_update(lambda key, core, d: max(core, d)),
+    mistakes.NEVER_LOWERED: _faulty_update(lambda key, core, d: key if key < inf else max(core, d)),
+    mistakes.NO_MAX: _faulty_update(lambda key, core, d: min(key, d)),
+    "comparing the key with the distance, not with the offer (so a key can rise)": _faulty_update(
         lambda key, core, d: max(core, d) if d < key else key
     ),
     "offers to processed points (they get none, and p itself is one)": _like(
@@ -133,6 +133,6 @@ UPDATE = {
     ),
 }
 WALK = {
-    mistake: _walking(mistake)
+    mistake: _faulty_walk(mistake)
     for mistake in (mistakes.FIFO, mistakes.EARLY_START, mistakes.FROM_BORDER, mistakes.NO_MAX)
 }

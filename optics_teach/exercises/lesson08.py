@@ -29,7 +29,7 @@ NOT_ATTEMPTED = Feedback(Status.BLANK, "Replace return ... with your code, and r
 
 
 @dataclass(frozen=True, repr=False)
-class Part:
+class Function:
     """One function to write. `cases` come smallest first, so the first failure is the smallest."""
 
     model: Callable[..., Any]
@@ -55,10 +55,9 @@ class Part:
             if outcome.result is ...:
                 return NOT_ATTEMPTED
             expected = self.model(**copy.deepcopy(case))
-            if outcome.trouble:
-                return _report(name, case, outcome, expected, outcome.trouble, [])
-            if fault := self.fault(case, outcome.result, expected):
-                return _report(name, case, outcome, expected, fault, self._causes(function, cases))
+            if fault := outcome.trouble or self.fault(case, outcome.result, expected):
+                causes = [] if outcome.trouble else self._causes(function, cases)
+                return _report(name, case, outcome, expected, fault, causes)
         return Feedback(Status.RIGHT, f"Your {name} passes on all {len(cases)} inputs.", 1.0)
 
     def _causes(self, function: Callable[..., Any], cases: list[Case]) -> list[str]:
@@ -66,11 +65,9 @@ class Part:
         suspects = code_mistakes.ANY_FUNCTION | self.mistakes
         for case in cases:
             result, trouble, _ = trial(function, case, MOST_LINES)
-            suspects = {
-                m: fits for m, fits in suspects.items() if not trouble and fits(case, result)
-            }
-            if not suspects:
-                break
+            if trouble or not suspects:
+                return []
+            suspects = {name: fits for name, fits in suspects.items() if fits(case, result)}
         return list(suspects)
 
     def hint(self) -> Feedback:
@@ -78,7 +75,7 @@ class Part:
 
     def solution(self) -> Feedback:
         """The model answer without its type annotations, ready to paste."""
-        tree = _Untyped().visit(ast.parse(inspect.getsource(self.model)))
+        tree = _WithoutAnnotations().visit(ast.parse(inspect.getsource(self.model)))
         lines = ast.unparse(ast.fix_missing_locations(tree)).split("\n")
         return Feedback(Status.SOLUTION, "\n  ".join(["One way to write it:", *lines]))
 
@@ -86,7 +83,7 @@ class Part:
         return self.question
 
 
-class _Untyped(ast.NodeTransformer):
+class _WithoutAnnotations(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
         for argument in node.args.args:
@@ -185,21 +182,21 @@ def _walk_fault(case: Case, given: Any, _: Any = None) -> str | None:
     return None
 
 
-first = Part(
+first = Function(
     model_answers.neighbours,
     _neighbour_cases,
     _differs,
     code_mistakes.NEIGHBOURS,
     "Loop over q in range(len(points)), and keep q if dist(points[p], points[q]) <= eps.",
 )
-second = Part(
+second = Function(
     model_answers.core_distance,
     _core_cases,
     _differs,
     code_mistakes.CORE_DISTANCE,
     "Sort near.values(). The point itself is first, at index 0, so which index is the min_pts-th?",
 )
-third = Part(
+third = Function(
     model_answers.update,
     _update_cases,
     _differs,
@@ -207,7 +204,7 @@ third = Part(
     "seeds.get(q, inf) is the key of q, even if q is not in the queue yet. Use min and max "
     "once each.",
 )
-fourth = Part(
+fourth = Function(
     model_answers.walk,
     _walk_cases,
     _walk_fault,
@@ -236,9 +233,8 @@ def compare(walk: Any, neighbours: Any, core_distance: Any, update: Any) -> Feed
             if not check.ok
         ]
         fault = faults[0] if faults else trouble or _walk_fault(case, result)
-        status, message = (
-            (Status.WRONG, fault) if fault else (Status.RIGHT, "You have written OPTICS.")
-        )
+        status = Status.WRONG if fault else Status.RIGHT
+        message = fault or "You have written OPTICS."
     heights = height_axis(run.reachability)
     plots = [
         bars_plot(np.array(yours), 300, heights, "yours" if yours else "yours will appear here"),

@@ -57,11 +57,8 @@ class DistancesProblem(Problem):
         run = draw.run(optics)
         core, distances = run.core_distance, run.points.space.distances(np.arange(len(run.points)))
         for p, q in permutations(range(len(run.points)), 2):
-            if (
-                distances[p, q] < core[p] < run.eps
-                and distances[p, q] <= core[q] != core[p]
-                and core[q] < inf
-            ):
+            between = distances[p, q]
+            if between < core[p] < run.eps and between <= core[q] < inf and core[p] != core[q]:
                 near = distances[p] <= run.eps
                 far = np.flatnonzero(near & (distances[p] > core[p])).tolist()
                 outsiders = np.flatnonzero(near & (core == inf)).tolist()
@@ -123,8 +120,8 @@ class DistancesProblem(Problem):
         return lines + [f"({k}) {r.message}" for k, r in zip("cdef", self.reaches, strict=True)]
 
 
-def cut_judge(run: Ordering, cut: float) -> Judge:
-    labels, order = cut_labels(run, cut), run.ordering.tolist()
+def cut_judge(run: OpticsRun, cut: float) -> Judge:
+    labels, order = run.cut(cut), run.ordering.tolist()
     return some_clusters(run.points, labels, order, lambda row, _: cut_reason(run, cut, row))
 
 
@@ -225,7 +222,7 @@ def _cut_verdict(walk: WrittenWalk, on_walk: Feedback, cut: float, clusters: Any
         """By the learner's own bars and core distances, if their walk is mostly right."""
         if len(walk.entries) < len(run.points) or on_walk.score < 0.75:
             return 0
-        own, order = Ordering(run.points, run.density), [entry.row for entry in walk.entries]
+        own, order = Ordering(run.points, run.density), walk.ordering
         bars = [run.reachability[p] if bar is None else bar for p, bar, _ in walk.entries]
         cores = [run.core_distance[p] if core is None else core for p, _, core in walk.entries]
         own.reachability_list, own.core_distance_list = np.array(bars), np.array(cores)

@@ -26,6 +26,8 @@ from .answers import (
 from .checking import Feedback, Status, are_slips, judged
 from .faults import choice_fault, core_fault, diagnosis, key_fault
 
+ByRow = dict[int, float]
+
 
 class Entry(NamedTuple):
     """One column of a learner's table. A value is None if left blank, and NaN if unreadable."""
@@ -37,7 +39,7 @@ class Entry(NamedTuple):
 
 class WrittenWalk:
     """An answer as it was read. `complaints` says, by position, what could not be read.
-    `readable` are the entries before the first complaint, and `run` settles ties as they do."""
+    `readable` are the entries before the first complaint. `run` settles ties as the learner did."""
 
     def __init__(self, run: OpticsRun, ordering: Any, bars: Any = None, cores: Any = None) -> None:
         self.complaints: dict[int, str] = {}
@@ -47,7 +49,8 @@ class WrittenWalk:
             for row, position in self._positions(run.points, ordering).items()
         ]
         self.readable = self.entries[: min(self.complaints, default=None)]
-        self.run = preferring(run, [entry.row for entry in self.readable])
+        self.ordering = [entry.row for entry in self.entries]
+        self.run = preferring(run, self.ordering)
 
     def _values(self, answer: Any) -> list[float | None]:
         values = []
@@ -139,8 +142,8 @@ def _first_fault(walk: WrittenWalk) -> Feedback | None:
             or (None if core is None else core_fault(run, p, core))
         )
         assert fault, "an entry that differs from the walk has a fault"
-        ordering = [entry.row for entry in walk.entries]
-        fitting = [] if walk.complaints else mistakes.in_walk(run, ordering, walk.bars, walk.cores)
+        written = (walk.ordering, walk.bars, walk.cores)
+        fitting = [] if walk.complaints else mistakes.in_walk(run, *written)
         queue = row_of(
             before.seeds, lambda seed: f"{run.points.name(seed[0])}: {number(seed[1])}", 12
         )
@@ -182,44 +185,44 @@ def _without_fault(walk: WrittenWalk) -> Feedback:
 
 def _marks(walk: WrittenWalk) -> int:
     """A mark for each point and each value that is right, or follows rightly from a slip."""
-    run, n = walk.run, len(walk.run.points)
+    run, ordering, n = walk.run, walk.ordering, len(walk.run.points)
+    bars = {p: bar for p, bar, _ in walk.entries if bar is not None}
     cores = {p: core for p, _, core in walk.entries if core is not None}
     slips = {p: core for p, core in cores.items() if not matches(core, run.core_distance[p])}
-    marks = 0
-    for right_point, (p, bar, _) in zip(run.ordering.tolist(), walk.entries, strict=False):
-        marks += (p == right_point) + (bar is not None and matches(bar, run.reachability.item(p)))
+    right_points = int(np.sum(ordering == run.ordering[: len(ordering)]))
+    right_bars = sum(matches(bar, run.reachability.item(p)) for p, bar in bars.items())
+    marks = right_points + right_bars
     if n <= mistakes.MOST_POINTS:
-        marks = max(marks, _replay(walk, {}))
+        marks = max(marks, _replay(run, ordering, {}, {}) + right_bars)
+        marks = max(marks, _replay(run, ordering, bars, {}))
         # Keeping to the other convention is one mistake, however many values it spoils.
         other = (matches(cores[p], mistakes.core_with(mistakes.CONVENTION, run, p)) for p in cores)
         if slips and (are_slips(len(slips), n) or all(other)):
-            marks = max(marks, _replay(walk, slips))
+            marks = max(marks, _replay(run, ordering, bars, slips))
     too_long = (len(walk.bars) > n) + (len(walk.cores) > n)
     return max(marks + len(cores) - len(slips) - too_long, 0)
 
 
-def _replay(walk: WrittenWalk, own_cores: dict[int, float]) -> int:
-    """The marks for the points and bars, by the queue as it stands when the points are taken in the
-    learner's order. So after a wrong turn, the rest of the walk can still be right."""
-    run, n = walk.run, len(walk.run.points)
-    # A seed is not missed at its turn if the learner has lost a mark for it elsewhere: for a bar
-    # that is too high, or for leaving it out altogether.
-    bars = {p: bar for p, bar, _ in walk.entries if bar is not None}
-    excused_until = np.full(n, inf if len(walk.entries) == n - 1 else 0.0)
-    for p, bar, _ in walk.entries:
-        excused_until[p] = bar or 0
+def _replay(run: OpticsRun, ordering: list[int], bars: ByRow, cores: ByRow) -> int:
+    """The marks for an ordering and its bars, by the queue as it stands when the points are taken
+    in that order and offer with these core distances. It is 0 after more than a few slips."""
+    n = len(run.points)
+    # A seed may wait beyond its key if that has cost a mark already: for a bar that is too high,
+    # or for being the one point that is left out.
+    waits_until = np.full(n, inf if len(ordering) == n - 1 else 0.0)
+    waits_until[ordering] = [bars.get(p, 0) for p in ordering]
     seeds, wrong_turns, wrong_bars = Seeds(n), 0, 0
-    for p, bar, _ in walk.entries:
+    for p in ordering:
         key = seeds.take(p)
-        if bar is not None and not (matches(bar, key) or matches(bar, run.reachability[p])):
+        if p in bars and not (matches(bars[p], key) or matches(bars[p], run.reachability[p])):
             wrong_bars += 1
-        waiting = np.where(seeds.key > -inf, np.fmax(seeds.key, excused_until), inf)
-        if waiting.min() * (1 + 1e-11) < min(key, bars.get(p, inf)):
+        rivals = np.where(seeds.key > -inf, np.fmax(seeds.key, waits_until), inf)
+        if rivals.min() * (1 + 1e-11) < min(key, bars.get(p, inf)):
             wrong_turns += 1
             if wrong_turns == 1:  # an overlooked seed costs one mark, however long it waits
-                excused_until[waiting.argmin()] = inf
-        if (core := own_cores.get(p, run.core_distance[p])) < inf:
+                waits_until[rivals.argmin()] = inf
+        if (core := cores.get(p, run.core_distance[p])) < inf:
             update(seeds, p, core, *run.neighbourhood(p))
     if not (are_slips(wrong_turns, n) and are_slips(wrong_bars, n)):
         return 0
-    return len(walk.entries) - wrong_turns + len(bars) - wrong_bars
+    return len(ordering) - wrong_turns + len(bars) - wrong_bars

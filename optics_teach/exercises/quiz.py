@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import count
-from math import inf
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from .checking import Feedback, Status
 from .faults import Fault, choice_fault, core_fault, key_fault
 from .orderings import preferring
 
-KEYS = 6  # the most keys that are asked for in one step
+MOST_KEYS = 6  # that are asked for in one step
 KINDS = {"next": "Next point", "core": "Core distance", "key": "New key"}
-BEFORE = {Status.RIGHT: "✓ Right.", Status.WRONG: "✗ Not yet.", Status.SHOWN: "The last answer:"}
+PREFIXES = {Status.RIGHT: "✓ Right.", Status.WRONG: "✗ Not yet.", Status.SHOWN: "The last answer:"}
 _SERIALS = count(1)
 
 
@@ -36,29 +35,30 @@ class Quiz:
     def go_to(self, step: int) -> None:
         """Carry on from another step, with the score so far."""
         self.feedback = None
-        self._go_to(step)
+        self._show(step)
 
-    def _go_to(self, step: int) -> None:
+    def _show(self, step: int) -> None:
         """Show this step, and find what there is to ask about the next."""
         self.step = min(step, self.run.last_step)
         self.keys = self.run.state(self.step).keys.copy()  # with each new key, once it is answered
         self._new_question()
         self._coming = self.run.state(min(step + 1, self.run.last_step))
         offers = self._coming.offer_arrays
-        self._keys_left = np.sort(offers.rows[np.argsort(offers.distances)[:KEYS]]).tolist()
+        self._keys_left = np.sort(offers.rows[np.argsort(offers.distances)[:MOST_KEYS]]).tolist()
         asking = {"start": "next", "pop": "next", "measure": "core", "update": "key"}
         self.asking = asking.get(self._coming.phase)
         if self.asking is None:
             self.step = self.run.last_step
         elif self.asking == "key" and not self._keys_left:
-            self._go_to(step + 1)
+            self._show(step + 1)
 
     def _new_question(self) -> None:
-        self.serial = next(_SERIALS)
+        self.serial = next(_SERIALS)  # tells an answer to this question from a late one
         self._wrong_answers: set[str] = set()
 
     @property
     def subject(self) -> int | None:
+        """The point whose key is asked for, if any."""
         return self._keys_left[0] if self.asking == "key" else None
 
     @property
@@ -72,15 +72,14 @@ class Quiz:
             return "Which point is taken next? Click it, or type its name."
         if self.asking == "core":
             return f"What is the core distance of {name(p)}? Type inf if it is undefined."
-        return (
-            f"{name(p)} makes its offers. What is the key of {name(self._keys_left[0])} afterwards?"
-        )
+        q = self._keys_left[0]
+        return f"{name(p)} makes its offers. What is the key of {name(q)} afterwards?"
 
     @property
     def message(self) -> str:
-        return self.question + (
-            f"\n{BEFORE[self.feedback.status]} {self.feedback.message}" if self.feedback else ""
-        )
+        if self.feedback is None:
+            return self.question
+        return f"{self.question}\n{PREFIXES[self.feedback.status]} {self.feedback.message}"
 
     @property
     def score(self) -> str:
@@ -154,7 +153,7 @@ class Quiz:
         self._keys_left = self._keys_left[1:]
         self._new_question()
         if not self._keys_left:
-            self._go_to(self.step + 1)
+            self._show(self.step + 1)
         return self.feedback
 
     def _explanation(self) -> str:
@@ -165,14 +164,10 @@ class Quiz:
             return f"No key is smaller than the {key} of {name(state.current)}."
         if self.asking != "key":
             return state.message
-        offers = state.offer_arrays
-        offer = offers.offer(int(np.argmax(offers.rows == self._keys_left[0])))
-        core = number(state.core_distance_list[-1])
-        made = (
-            f"{name(offer.row)} is offered max({core}, {number(offer.distance)}) = "
-            f"{number(offer.offer)}"
-        )
-        if offer.old_key == inf:
+        offer = next(offer for offer in state.offers if offer.row == self.subject)
+        sides = f"max({number(state.core_distance_list[-1])}, {number(offer.distance)})"
+        made = f"{name(offer.row)} is offered {sides} = {number(offer.offer)}"
+        if offer.outcome == "entered":
             return f"{made}, and enters the queue."
         verb = "beats" if offer.outcome == "lowered" else "does not beat"
         return f"{made}, which {verb} its {number(offer.old_key)}."

@@ -49,8 +49,8 @@ def worksheets(
     key = checked_target(sheet.with_stem(f"{sheet.stem}-solutions"), (".pdf",), overwrite)
     chosen: Iterable[Problem]
     if problems is None:
-        n = whole_number(n, "n")
-        chosen = islice(different(kind, level, whole_number(seed, "seed", least=0), count_self), n)
+        n, seed = whole_number(n, "n"), whole_number(seed, "seed", least=0)
+        chosen = islice(different_problems(kind, level, seed, count_self), n)
     else:
         chosen = _checked_problems(problems, count_self)
         n = len(chosen)
@@ -69,7 +69,9 @@ def worksheets(
     return sheet, key
 
 
-def different(kind: Any, level: int, first_seed: int, count_self: bool | None) -> Iterator[Problem]:
+def different_problems(
+    kind: Any, level: int, first_seed: int, count_self: bool | None
+) -> Iterator[Problem]:
     """Problems from the seeds in turn, leaving out any that repeats an earlier one."""
     kinds, seen = MIX if kind is None else as_list(kind) or [kind], set()
     for seed, turn in zip(count(first_seed), cycle(kinds)):
@@ -94,7 +96,7 @@ def _checked_problems(problems: Any, count_self: bool | None) -> list[Problem]:
 
 def question_pages(one: Problem, number: int) -> list[Figure]:
     """They do not show the seed, which would let a student print the solution."""
-    pages = Pages(f"Problem {number}", one.run.points.names)
+    pages = Pages(f"Problem {number}", one.points.names)
     pages.write("Name", 10, MARGIN + 230)
     pages.rule((MARGIN + 265, MARGIN + WIDTH), (pages.y - 2, pages.y - 2))
     pages.y -= 10
@@ -106,7 +108,7 @@ def question_pages(one: Problem, number: int) -> list[Figure]:
 
 
 def solution_pages(one: Problem, number: int) -> list[Figure]:
-    pages = Pages(f"Solution {number}", one.run.points.names)
+    pages = Pages(f"Solution {number}", one.points.names)
     pages.paragraphs([one.title, *one.statement.split("\n")], 8.5)
     pages.plots(one.picture(*one.answer))
     pages.paragraphs(one.working(), 8.5)
@@ -149,7 +151,7 @@ class Pages:
         for is_table, group in groupby(lines, lambda line: line.startswith("  ")):
             block = [self.pen.legible(line) for line in group]
             if is_table:
-                self._typewritten([line[2:] for line in block], size)
+                self._monospaced([line[2:] for line in block], size)
                 continue
             for paragraph in block:
                 for line in wrapped(paragraph, WIDTH, size):
@@ -157,7 +159,7 @@ class Pages:
                     self.write(line, size)
                 self.y -= 0.35 * size
 
-    def _typewritten(self, lines: list[str], size: float) -> None:
+    def _monospaced(self, lines: list[str], size: float) -> None:
         letters = max(int(WIDTH / 0.61 / size), min(max(map(len, lines)), 120))
         size = WIDTH / 0.61 / letters  # a letter is 0.6 wide
         for line in lines:

@@ -7,7 +7,7 @@ import pytest
 
 import optics_teach as ot
 from optics_teach.exercises.practice import KINDS
-from optics_teach.exercises.worksheets import different
+from optics_teach.exercises.worksheets import different_problems
 from tests.support import inf, on_paper, same_groups, table_of
 
 CASES = [(level, seed) for level in (1, 2, 3) for seed in range(8)]
@@ -90,8 +90,8 @@ def test_a_seed_keeps_its_problem(kind):
 
 
 def test_a_seed_keeps_its_mixed_worksheets():
-    assert digest(islice(different(None, 1, 0, None), 9)) == "0e5a222e795f"
-    assert digest(islice(different(None, 3, 100, None), 9)) == "1b5562ba2541"
+    assert digest(islice(different_problems(None, 1, 0, None), 9)) == "0e5a222e795f"
+    assert digest(islice(different_problems(None, 3, 100, None), 9)) == "1b5562ba2541"
 
 
 def test_homework_as_a_table():

@@ -60,6 +60,14 @@ def test_a_walk_that_is_mostly_wrong_or_missing_scores_low(level, seed):
     assert idle.score < problem.check(*walk_with(run, early=1)).score - 0.25
 
 
+def test_a_useless_list_does_not_cost_the_ordering_its_marks():
+    run = ot.problem("walk", 3, 0).run
+    other = on_paper(table_of(run.points), run.eps, run.density.needed, choose=max)[0]
+    for bars in (["x"] * 11, [99] * 11):
+        assert ot.check_order(run, other, bars).score == 1 / 2
+        assert ot.check_order(run, walk_with(run, early=1)[0], bars).score == 10 / 22
+
+
 def test_a_shuffled_ordering_earns_little():
     random = np.random.default_rng(0)
     run = ot.optics(random.normal(size=(400, 2)), min_pts=4)

@@ -6,7 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import optics_teach as ot
 from optics_teach.exercises.practice import KINDS
-from optics_teach.exercises.worksheets import different, question_pages, solution_pages
+from optics_teach.exercises.worksheets import different_problems, question_pages, solution_pages
 
 
 def texts(pages):
@@ -70,7 +70,7 @@ def test_ones_own_problems_whose_names_stay_text(tmp_path):
 
 @pytest.mark.parametrize("count_self", [True, False])
 def test_a_list_of_kinds_is_taken_in_turn_under_one_convention(count_self):
-    found = list(islice(different(["match", "elbow"], 2, 0, count_self), 8))
+    found = list(islice(different_problems(["match", "elbow"], 2, 0, count_self), 8))
     assert [one.title.split()[1] for one in found] == ["match,", "elbow,"] * 4
     assert {one.run.count_self for one in found} == {count_self}
 
