@@ -79,7 +79,7 @@ def keys_with(mistake: str, run: OpticsRun, p: int, core: float, rows: Ints, old
 
 def _to_nearest_core(run: OpticsRun, q: int) -> float:
     rows, distances = run.neighbourhood(q)
-    return float(distances[(run.core_distance[rows] < inf) & (rows != q)].min())
+    return float(distances[(run.core_distance[rows] < inf) & (rows != q)].min(initial=inf))
 
 
 class FaultyWalk:

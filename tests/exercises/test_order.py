@@ -158,6 +158,14 @@ def test_exactly_the_mistakes_that_give_the_whole_answer_are_named(mistake):
     assert named >= 10
 
 
+@given(runs(), st.randoms(use_true_random=False))
+def test_what_is_named_for_a_shuffled_ordering_gives_it(run, random):
+    assume(run.eps > 0)
+    answer = [tuple(random.sample(range(len(run.points)), len(run.points)))]
+    verdict = ot.check_order(run, *answer)
+    assert verdict.ok or verdict.mistakes == [m for m in KNOWN if can_give(run, m, answer)]
+
+
 def test_a_mistake_that_fits_only_the_first_wrong_entry_is_not_named():
     assert ot.problem("walk", 1, 1).check("A B C D E F G").mistakes == []
     assert mistakes.NEVER_LOWERED in ot.check_order(eight(), "ABC", "inf 3.16 3.16").mistakes

@@ -43,3 +43,15 @@ def test_a_wrong_answer_is_explained_without_giving_the_right_one():
     )
     assert quiz.answer("2").ok
     assert quiz.score == "Right first time: 1 of 3."
+
+
+def test_one_answer_is_put_down_only_to_a_mistake_in_that_step():
+    # After A and B, D has waited as long as C, with a larger key. H has had no offer.
+    for point, fitting in {"D": [mistakes.FIFO], "H": [mistakes.EARLY_START], "A": []}.items():
+        quiz = Quiz(eight(), step=6)
+        assert not quiz.answer(point).ok and list(quiz.mistakes) == fitting
+    # D has the key 3.16, and B offers it 3.61.
+    for key, fitting in {3.61: [mistakes.OVERWRITTEN], 1: []}.items():
+        quiz = Quiz(eight(), step=5)
+        quiz.reveal()
+        assert not quiz.answer(key).ok and list(quiz.mistakes) == fitting
