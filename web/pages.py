@@ -114,6 +114,8 @@ def blocks_of(cells: list[Cell], site: Path) -> tuple[list[dict[str, Any]], dict
         zip(cells, needed_code(cells, (*LIVE, "figure")), strict=True)
     ):
         value, figures = _run(lesson, cell.key, code)
+        if cell.kind == "figure" and not figures:  # matplotlib drew it alone
+            cell.kind = "stored"
         if cell.kind in ("setup", "blank"):
             continue
         if cell.kind == "text":

@@ -210,7 +210,8 @@ class Points:
             text += " in a table of distances"
         else:
             text += f" in {count(self._array.shape[1], 'dimension')}"
-            text += f" ({'; '.join(self._columns)})" if self._columns else ""
+            if self._columns:
+                text += f" ({'; '.join(self._columns[:12])}{'; …' * (len(self._columns) > 12)})"
             text += f", {self._metric_in_words()}"
         return text + (f": {listing(self._names, most=12)}" if self._names else "")
 

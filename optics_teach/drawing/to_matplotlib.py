@@ -235,7 +235,8 @@ class Painter:
             "color": self._colour(marks, index),
             "lw": style.width * self.pen.unit * marks.scale**0.7,
         }
-        look |= {"ls": (0, (4, 3)) if style.dashed else "-", "solid_capstyle": "round"}
+        ends = "butt" if style.width > 5 else "round"  # or a band would look longer than it is
+        look |= {"ls": (0, (4, 3)) if style.dashed else "-", "solid_capstyle": ends}
         self.ax.add_line(Line2D(x, y, gid=marks.role, zorder=self.zorder, **look))
 
     def _dots(self, marks: Marks) -> None:

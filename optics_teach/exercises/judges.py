@@ -1,4 +1,4 @@
-"""Judges for the common kinds of answer: a number, a choice, some points, and clusters."""
+"""Judges for the common kinds of answer: a number, a choice, some points, clusters, and parts."""
 
 from collections.abc import Callable, Iterable, Set
 from typing import Any
@@ -10,8 +10,17 @@ from ..algorithms.distances import within
 from ..algorithms.formatting import count, setting, told_apart
 from ..algorithms.points import Points
 from ..algorithms.run import Ordering
-from .answers import matches, nearly, read_choice, read_groups, read_number, read_points
-from .checking import RIGHT, Feedback, Judge, Status
+from .answers import (
+    labelled,
+    matches,
+    nearly,
+    number_list,
+    read_choice,
+    read_groups,
+    read_number,
+    read_points,
+)
+from .checking import RIGHT, Exercise, Feedback, Judge, Status, combined, judged
 
 
 def a_number(right: float, traps: dict[float, str], otherwise: str) -> Judge:
@@ -30,6 +39,25 @@ def a_number(right: float, traps: dict[float, str], otherwise: str) -> Judge:
 def a_choice(replies: dict[str, str | None]) -> Judge:
     """The right choice is the one whose reply is None. The learner sees them in this order."""
     return lambda answer: replies[read_choice(answer, list(replies))]
+
+
+def yes_or_no(right: bool, otherwise: str) -> Judge:
+    return a_choice({"yes": None if right else otherwise, "no": otherwise if right else None})
+
+
+class InParts(Exercise):
+    """An exercise whose parts (a), (b) and so on each take a word or a number."""
+
+    def __init__(self, question: str, judges: list[Judge], **rest: Any) -> None:
+        self.judges = judges
+        self.boxes = {letter: f"({letter})" for letter in "abcde"[: len(judges)]}
+        super().__init__(question, self._judge_each, **rest)
+
+    def _judge_each(self, *answers: Any) -> Feedback:
+        return combined(self.parts, list(map(judged, self.judges, answers)))
+
+    def spread(self, answer: Any) -> list[Any]:
+        return labelled(answer, list(self.boxes), r"\(?\b([a-e])\)") or number_list(answer)
 
 
 def overlap(given: Set[Any], right: Set[Any]) -> float:

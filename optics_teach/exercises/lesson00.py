@@ -44,3 +44,17 @@ result = Exercise(
     answer="ordering",
     why="OPTICS gives an ordering with a bar for each point. Clusters are read from it afterwards.",
 )
+
+width = Exercise(
+    "Does the width of a valley show the 'area' of its cluster, or its 'number' of points?",
+    a_choice(
+        {
+            "area": "Point along the wide, low valley near the right. How much of the map "
+            "does it cover?",
+            "number": None,
+        }
+    ),
+    clue="Each point gets one bar, and all bars are equally wide.",
+    answer="number",
+    why="Each point gets one bar. So a crowd on one small spot makes a wide, low valley.",
+)

@@ -5,7 +5,7 @@ import numpy as np
 from ..algorithms.dbscan import dbscan
 from ..data.datasets import letters
 from .checking import Exercise
-from .judges import a_choice, a_number, role_reason, some_points
+from .judges import InParts, a_choice, a_number, role_reason, some_points, yes_or_no
 from .pictures import dbscan_plot
 
 _run = dbscan(letters(), eps=2.5, min_pts=4)
@@ -56,4 +56,16 @@ connected = Exercise(
     answer="no",
     why="G is a border point, so every chain stops there. No core point reaches both A and K.",
     run=_run,
+)
+
+properties = InParts(
+    "Is being within ε of each other (a) symmetric, (b) transitive?",
+    [
+        yes_or_no(True, "The distance from p to q is the distance from q to p."),
+        yes_or_no(False, "Try three points in a row, each exactly ε from the next."),
+    ],
+    clue="Try it on A, B and D in the first widget.",
+    answer=["yes", "no"],
+    why="A distance is the same both ways. But A is within ε of B, and B of D, while A is 4.47 "
+    "from D. That is why we needed chains.",
 )

@@ -9,8 +9,8 @@ from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import rings
 from .answers import read_number
-from .checking import Exercise
-from .judges import a_choice, a_number
+from .checking import Exercise, Judge
+from .judges import InParts, a_choice, a_number
 from .pictures import dbscan_plot
 
 _line = optics([0, 0, 2, 2, 3, 7], min_pts=4)
@@ -20,9 +20,9 @@ k_distance = Exercise(
     a_number(
         _line.core_distance[0],
         {
-            3: "Count the twin at distance 0 and both points at 2, and stop at the 3rd other "
+            3: "Count the duplicate at distance 0 and both points at 2, and stop at the 3rd other "
             "point.",
-            7: "That fits skipping zeros and repeated distances. Every point counts, twins too.",
+            7: "That fits skipping zeros and repeated distances. Every point counts.",
         },
         "Sort the distances to the other five points, and take the 3rd.",
     ),
@@ -65,4 +65,23 @@ score = Exercise(
     answer="cannot tell",
     why="The score ignores noise and rewards roundness. Look at the share of noise and the "
     "picture.",
+)
+
+
+def _goes(right: str, otherwise: str) -> Judge:
+    return a_choice({way: None if way == right else otherwise for way in ("down", "up", "either")})
+
+
+predict = InParts(
+    "If it changes at all, which way does each go: (a) the number of noise points, as ε grows; "
+    "(b) the same, as MinPts grows; (c) the number of clusters, as ε grows?",
+    [
+        _goes("down", "A wider circle never holds fewer points. Can a core point stop being core?"),
+        _goes("up", "Asking for more neighbours never makes a point core."),
+        _goes("either", "Think of ε = 0, of a good ε, and of a huge one."),
+    ],
+    clue="Ask first what happens to the core points. Then try it in the explorer.",
+    answer=["down", "up", "either"],
+    why="A larger ε only adds core points, and a larger MinPts only removes them. But new core "
+    "points can start a cluster, or join two into one.",
 )

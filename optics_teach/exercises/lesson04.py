@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from ..algorithms.checks import whole_number
 from ..algorithms.optics import optics
 from ..algorithms.reachability import Reach
-from ..data.datasets import eight_points
+from ..data.datasets import bridge, eight_points
 from .answers import read_number
 from .checking import Exercise, Judge
 from .faults import core_fault, reach_fault
+from .pictures import walk_plot
 
 _run = optics(eight_points(), eps=4, min_pts=4)
 
@@ -47,4 +49,22 @@ g_from_h = Exercise(
     answer="undefined",
     why="H is not core, so nothing has a reachability from it, however near.",
     run=_run,
+)
+
+
+def _first_to_break(answer: Any) -> str | None:
+    min_pts = whole_number(read_number(answer), "MinPts")
+    if min_pts < 4:
+        return "The points on the trail are still core at 0.5, so it holds. Raise MinPts."
+    return None if min_pts == 4 else "The trail is broken, but it broke sooner. Lower MinPts."
+
+
+trail = Exercise(
+    "With the cut at 0.5, what is the smallest MinPts that breaks the trail?",
+    _first_to_break,
+    clue="A point on the trail has only two others within 0.5. When does it stop being core?",
+    answer=4,
+    why="A point on the trail has 3 points within 0.5, itself included. From MinPts = 4 on, its "
+    "core distance is above the cut, and so is every step from it.",
+    picture=lambda _: walk_plot(optics(bridge(), min_pts=4), 0.5),
 )

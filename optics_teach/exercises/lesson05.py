@@ -9,10 +9,11 @@ from ..algorithms.optics import optics
 from ..data.datasets import eight_points, ten_points
 from .answers import as_list, one_point_each, read_point
 from .checking import RIGHT, Exercise, Feedback, Judge, Status
+from .judges import InParts, a_number
 from .orderings import WrittenWalk, check_order
 from .pictures import walk_plot
 
-_run = optics(ten_points(), eps=3, min_pts=2, count_self=False)
+_run = optics(ten_points(), eps=3, min_pts=3)
 _from_g = optics(eight_points(), eps=4, min_pts=4, prefer=["G"])
 
 
@@ -23,6 +24,42 @@ def _the_point(right: str, replies: dict[str, str], otherwise: str) -> Judge:
 
     return judge
 
+
+_TAKE_THE_MAX = "The offer is max(3, distance), and it counts only if it is below the old key."
+
+offers = InParts(
+    "A point with core distance 3 makes its offers. X is 2 away and has the key 5, Y is 4 away and "
+    "has the key 3.5, and Z is 4 away and not in the queue. What are their keys now?",
+    [
+        a_number(
+            3,
+            {2: "No offer is below the core distance.", 5: "X gets a better offer."},
+            _TAKE_THE_MAX,
+        ),
+        a_number(3.5, {4: "That is the offer. May a key go up?"}, _TAKE_THE_MAX),
+        a_number(4, {3: "Z is farther than the core distance."}, _TAKE_THE_MAX),
+    ],
+    clue=_TAKE_THE_MAX,
+    answer=[3, 3.5, 4],
+    why="X falls to max(3, 2) = 3. Y is offered 4, and keeps its 3.5. Z enters at max(3, 4) = 4.",
+)
+
+_from_the_edge = optics(ten_points(), eps=3, min_pts=3, prefer=["(3, 8)"])
+
+other_start = Exercise(
+    "If the walk starts at (3, 8), what is the second bar?",
+    a_number(
+        _from_the_edge.reachability_list[1],
+        {8**0.5: "That is the distance to (5, 6). But only a core point makes offers."},
+        "Count the points within ε of (3, 8). What is in the queue after it?",
+    ),
+    clue="Only (5, 6) is within ε of (3, 8).",
+    answer="undefined",
+    why="(3, 8) is not core, so it makes no offers, and the second point is a fresh start too. "
+    "Nothing can lower the bar of (3, 8) later: a processed point gets no more offers.",
+    run=_from_the_edge,
+    picture=lambda _: walk_plot(_from_the_edge),
+)
 
 first_slip = Exercise(
     "Which point has the wrong key in the circulating table?",

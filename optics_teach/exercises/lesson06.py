@@ -1,15 +1,19 @@
 """The exercises of lesson 6."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..algorithms.arrays import Floats
 from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, mixed_blobs
-from .answers import read_number
-from .checking import Exercise
-from .judges import a_choice, cut_reason, some_points
+from .answers import number_list, read_number
+from .checking import RIGHT, Exercise, Feedback, Judge, Status
+from .judges import InParts, a_choice, cut_reason, some_points
+from .match_problems import Disc, scattered
+from .orderings import check_order
 from .pictures import walk_plot
 
 _eight = optics(eight_points(), eps=4, min_pts=4)
@@ -64,4 +68,70 @@ smaller_eps = Exercise(
     answer="undefined",
     why="No offer can exceed ε, so each of those walls becomes a fresh start.",
     picture=lambda _: walk_plot(optics(_mixed.points, eps=0.3, min_pts=5)),
+)
+
+_line = optics(dict(zip("ABCDEFG", (0, 1, 2, 8, 10, 12, 30), strict=True)), min_pts=2)
+
+
+def _seven_bars(answer: Any) -> Feedback:
+    verdict = check_order(_line, _line.ordering, number_list(answer) or [...])
+    if verdict.ok:
+        return RIGHT if verdict.score == 1 else Feedback(Status.WRONG, "Give the seven bars.")
+    return replace(verdict, score=2 * verdict.score - 1)  # the ordering was given
+
+
+sketch = Exercise(
+    "What are the bars of points at 0, 1, 2, 8, 10, 12 and 30, from the left, with MinPts = 2?",
+    _seven_bars,
+    clue="With MinPts = 2 the core distance never wins the max, so each bar is a plain gap.",
+    answer="inf 1 1 6 2 2 18",
+    why="A low valley, a wall as high as the gap, a higher valley, and an outlier at the end.",
+    run=_line,
+    picture=lambda _: walk_plot(_line),
+)
+
+# The gallery. Each set has 120 points, so that no plot is known by its length.
+_SHAPES = {
+    "ring": [Disc(0, 0, 1.6, 40), *(Disc(7, 4.5 * k, 0.1, 1) for k in range(80))],
+    "bridge": [
+        *(Disc(6.3, degrees, 2, 55) for degrees in (0, 180)),
+        *(Disc(x, 0, 0, 1) for x in np.linspace(-3.7, 3.7, 10)),
+    ],
+    "nested": [Disc(0, 0, 7, 70), Disc(3, 0, 0.6, 25), Disc(3, 180, 0.6, 25)],
+    "outliers": [
+        *(Disc(4, degrees, 2, 57) for degrees in (0, 180)),
+        *(Disc(7.5, degrees, 0, 1) for degrees in (55, 90, 125, 235, 270, 305)),
+    ],
+}
+_SIGNS = {
+    "ring": "two flat floors, of which the higher holds two thirds of the points",
+    "bridge": "two like valleys, with a low, wide hump between them",
+    "nested": "two deep valleys, sunk into one higher floor",
+    "outliers": "two like valleys, and a few tall bars that stand on no floor",
+}
+sets = {name: scattered(discs, np.random.RandomState(0)) for name, discs in _SHAPES.items()}
+
+
+def _bars(name: str, from_the_middle: bool) -> Floats:
+    from_middle = np.linalg.norm(sets[name], axis=1)
+    start = from_middle.argmin() if from_the_middle else np.abs(from_middle - 6.3).argmin()
+    return optics(sets[name], min_pts=5, prefer=[int(start)]).reachability_list
+
+
+_SHOWN = [("nested", True), ("ring", False), ("outliers", False), ("ring", True), ("bridge", False)]
+plots = {f"({letter})": _bars(*shown) for letter, shown in zip("abcde", _SHOWN, strict=True)}
+
+
+def _made_by(right: str) -> Judge:
+    replies = {name: f"That set would give {sign}." for name, sign in _SIGNS.items()}
+    return a_choice(dict(sorted(replies.items())) | {right: None})
+
+
+gallery = InParts(
+    "Which set of points made each plot?",
+    [_made_by(name) for name, _ in _SHOWN],
+    clue="Count the valleys, compare their floors, and see how many bars each wall is wide.",
+    answer=[name for name, _ in _SHOWN],
+    why="The ring made two of them: from a start on the ring, and from one in the middle. Its "
+    "valleys changed places, and kept their floors and widths.",
 )

@@ -7,9 +7,9 @@ from ..algorithms.formatting import count
 from ..algorithms.optics import optics
 from ..algorithms.tree import Tree
 from ..data.datasets import nested
-from .answers import read_number
+from .answers import read_number, read_point
 from .checking import Exercise
-from .judges import a_choice, a_number
+from .judges import InParts, a_choice, a_number
 from .pictures import tree_plot
 
 _run = optics(nested(), min_pts=10)
@@ -69,4 +69,30 @@ unlabelled = Exercise(
     why="They belong to the town, but to none of its knots. Flat labels cannot say that; a "
     "tree can.",
     run=_run,
+)
+
+_places = (0, 4, 8, 13, 22, 27, 31, 35, 55, 63, 70, 78)
+_dozen = optics(dict(zip("ABCDEFGHIJKL", _places, strict=True)), min_pts=2)
+
+
+def _is_twice_as_high(answer: Any) -> str | None:
+    name = _dozen.points.name(read_point(_dozen.points, answer))
+    return None if name == "I" else f"The bar of {name} is not at least twice the bar before it."
+
+
+steeper = InParts(
+    "With ξ = 0.5, (a) whose bar is a steep step up, and (b) how many leaves are there?",
+    [
+        _is_twice_as_high,
+        a_number(
+            len(_dozen.xi(0.5, 3).leaves),
+            {3: "The wall at E is no longer steep: 5 is more than half of 9."},
+            "A valley runs from a steep step down to a steep step up. After L comes ∞.",
+        ),
+    ],
+    clue="Now the lower bar must be at most half of the higher.",
+    answer=["I", 2],
+    why="Only 4 to 20 is still a steep step up. A to H are now one leaf, and I to L the other.",
+    run=_dozen,
+    picture=lambda *_: tree_plot(_dozen.xi(0.5, 3)),
 )

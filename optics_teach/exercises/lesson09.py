@@ -1,7 +1,7 @@
 """The exercises of lesson 9."""
 
-from .checking import Exercise
-from .judges import a_choice, a_number
+from .checking import Exercise, Judge
+from .judges import InParts, a_choice, a_number
 
 units = Exercise(
     "How far apart are penguins of (15 mm, 4000 g) and (20 mm, 4200 g), without standardising?",
@@ -31,4 +31,43 @@ parameter = Exercise(
     clue="The ε of this course limits how far OPTICS looks for neighbours.",
     answer="max_eps",
     why="max_eps bounds the search, as our ε does. What scikit-learn calls eps is our cut.",
+)
+
+verdict = Exercise(
+    "From these clusters alone, how many kinds of penguin would you report?",
+    a_choice(
+        {
+            "exactly two": "Two groups are sure. But can you rule out that one of them is a mix?",
+            "at least two": None,
+            "exactly three": "The third hangs on a shallow dip, and barely survives.",
+        }
+    ),
+    clue="Which groups does the plot show beyond doubt, and what can it not rule out?",
+    answer="at least two",
+    why="Two groups are beyond doubt, and the dip is a lead to follow up. No clustering can show "
+    "that a group is only one kind.",
+)
+
+_CAUSES = {
+    "units": "Mixed units show as flat steps, or as clusters that slice along one column.",
+    "eps": "Too small an ε shows as many undefined bars.",
+    "MinPts": "The wrong MinPts shows as a ragged floor, or as small valleys that are filled in.",
+    "cut": "A single cut fails where floors differ, though the plot shows every valley.",
+}
+
+
+def _caused_by(right: str) -> Judge:
+    return a_choice(_CAUSES | {right: None})
+
+
+_FAULTS = ["MinPts", "cut", "units", "eps"]
+diagnose = InParts(
+    "What would you look at first? (a) A tight group of 12 points has no valley at MinPts = 30. "
+    "(b) The plot shows a deep valley and a shallow one, but the shallow one is labelled noise. "
+    "(c) Customers by age and income fall into bands of income. (d) Half the bars are undefined.",
+    [_caused_by(cause) for cause in _FAULTS],
+    clue="Each of the four is the answer once.",
+    answer=_FAULTS,
+    why="Twelve points cannot make a crowd of 30; the cut is under the shallow floor; incomes in "
+    "the thousands swamp ages; and an undefined bar means that no offer came from within ε.",
 )

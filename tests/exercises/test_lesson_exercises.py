@@ -2,9 +2,11 @@ import re
 import subprocess
 import sys
 from importlib import import_module
+from itertools import permutations, product
 
 import numpy as np
 import pytest
+from sklearn.cluster import DBSCAN, OPTICS
 
 import optics_teach as ot
 from optics_teach.exercises.checking import Exercise
@@ -19,7 +21,7 @@ WRONG = {
     "02.by_hand": {"ABCDEF": "Look again at F", "B C D E": "1 more"},
     "02.bridge": {2: "G"},
     "02.order": {"core": "share a cluster", "noise": "no core point"},
-    "03.k_distance": {7: "skipping zeros", 3: "twin"},
+    "03.k_distance": {7: "skipping zeros", 3: "duplicate"},
     "03.two_rings": {0.12: "larger", 0.4: "smaller"},
     "03.score": {"yes": "noise", "No.": "It may be"},
     "04.core": {"inf": "convention", 3: "Sort the distances", 3.6: "Nearly"},
@@ -49,10 +51,35 @@ WRONG = {
     "07.unlabelled": {"yes": "bracket"},
     "09.units": {205: "Manhattan", 200: "two decimals"},
     "09.parameter": {"eps": "the cut"},
+    "00.width": {"area": "How much of the map"},
+    "01.properties": {"yes, yes": "(b): Try three", "no": "(a): The distance", "yes": "Still to"},
+    "03.predict": {"up up up": "(a): A wider", "(c) down": "(c): Think of"},
+    "04.trail": {3: "Raise", 20: "Lower", 2.5: "whole number"},
+    "05.offers": {"2 3.5 4": "core distance", "3 4 4": "May a key go up", "3 3.5 3": "farther"},
+    "05.other_start": {2.83: "only a core point", 1: "Count the points"},
+    "06.sketch": {"inf 1 1 6 2 2 20": "position 6", "inf 1 1": "Keep going", "1": "position 0"},
+    "06.gallery": {"bridge": "wide hump", "nested ring outliers nested": "(d): That set"},
+    "07.steeper": {"E 2": "not at least twice", "I 3": "no longer steep"},
+    "09.verdict": {"exactly two": "a mix", "exactly three": "shallow dip"},
+    "09.diagnose": {"eps": "undefined bars", "MinPts cut cut": "(c): A single cut"},
+    "11.frontier": {"yes": "one cluster"},
+    "11.proof": {"D C": "C is false", "B D": "named yet", "D B": "not finished", "D D": "once"},
+    "11.claims": {"yes yes": "two border points", "yes no yes": "noise"},
+    "11.counterexample": {"0 5": "No point is core", "0 0 0 0": "one cluster of 4", "inf": "up to"},
+    "11.cost": {"6 no": "3 times as long", "18 yes": "beyond ε"},
+    "12.merge": {3: "between Q and U", 9: "after U"},
+    "12.stability": {"0.75": "one point's share", "3 7.6": "splits", "3 1.6 2": "two halves"},
+    "12.mutual": {"5 5": "of the source", "3 3": "of q counts"},
+    "12.which": {"DBSCAN": "one radius", "HDBSCAN OPTICS": "(b): OPTICS"},
+    "13.contrast": {1.56: "Take their roots"},
+    "13.cure": {"standardize": "shrink", "smaller ε": "tallest bars"},
+    "13.valleys": {17: "Raise", 25: "Lower"},
+    "13.cosine": {"1": "the cosine itself", "0 0.96": "the cosine itself"},
+    "13.outlier": {"E": "only 2"},
 }
 EXERCISES = {
     f"{lesson:02}.{name}": value
-    for lesson in (0, 1, 2, 3, 4, 5, 6, 7, 9)
+    for lesson in (0, 1, 2, 3, 4, 5, 6, 7, 9, 11, 12, 13)
     for name, value in vars(import_module(f"optics_teach.exercises.lesson{lesson:02}")).items()
     if isinstance(value, Exercise)
 }
@@ -109,6 +136,13 @@ def test_the_right_choice_is_not_listed_first(name):
         ("06.smaller_eps", ["They become ∞"]),
         ("07.coarser", ["100"]),
         ("09.parameter", ["max_eps"]),
+        ("01.properties", ["(a) true, (b) false"]),
+        ("03.predict", ["falls", "Rises", "either way"]),
+        ("05.offers", ["3, 3.5, 4"]),
+        ("09.diagnose", ["min_pts, cut, units, ε"]),
+        ("11.proof", ["d → b → e → a"]),
+        ("11.counterexample", [[-1, -0.5, 0, 1, 2, 2.5, 3]]),
+        ("12.stability", ["3", "8/5", "three"]),
     ],
 )
 def test_answers_as_people_give_them(name, answer):
@@ -184,6 +218,67 @@ def test_what_is_said_of_any_set_of_points_is_true(name):
             assert counted(reply.message, "more") == len(right - given)
 
 
+def test_what_is_said_of_any_min_pts_for_the_bridge_is_true():
+    settings = range(1, 31)
+    replies = [EXERCISES["04.trail"].check(min_pts) for min_pts in settings]
+    assert_advice_leads_to_a_right_answer(settings, replies, "Raise", "Lower")
+    for min_pts, reply in zip(settings, replies, strict=True):
+        theirs = DBSCAN(0.5, min_samples=min_pts).fit(np.asarray(ot.datasets.bridge()))
+        assert ("Raise" in reply.message) == (125 in theirs.core_sample_indices_)
+        assert not reply.ok or theirs.labels_.max() == 1
+
+
+def test_the_advice_on_cutting_the_digits_leads_to_a_right_answer():
+    cuts = np.arange(0, 40, 0.25)
+    replies = [EXERCISES["13.valleys"].check(cut) for cut in cuts]
+    assert_advice_leads_to_a_right_answer(cuts, replies, "Raise", "Lower")
+
+
+def test_only_the_one_order_of_lines_is_a_proof():
+    for size in range(1, 6):
+        for lines in map("".join, permutations("ABCDE", size)):
+            reply = EXERCISES["11.proof"].check(lines)
+            assert reply.ok == (lines == "DBEA")
+            assert (reply.heading == "Right so far") == (lines in ("D", "DB", "DBE"))
+
+
+def test_a_counterexample_is_judged_as_scikit_learn_would():
+    random, right = np.random.default_rng(0), 0
+    for _ in range(400):
+        places = [0, 1, 2, 3, 4, *random.choice([0, 0, 4, 4, 2, 5, 9], random.integers(4)).tolist()]
+        labels = DBSCAN(1, min_samples=4).fit_predict(np.c_[places])
+        is_refuted = any(size < 4 for size in np.bincount(labels + 1)[1:])
+        assert EXERCISES["11.counterexample"].check(places).ok == is_refuted
+        right += is_refuted
+    assert right > 10
+
+
+def test_the_claims_are_true_or_false_as_the_exercise_says():
+    run = ot.dbscan(ot.datasets.letters(), 2.5, 4)
+    pairs = list(product(range(13), repeat=2))
+    reach = {pair for pair in pairs if run.chain(*pair) is not None}
+    connected = {pair for pair in pairs if run.common_core(*pair) is not None}
+    cores = [(p, q) for p, q in pairs if run.is_core[p] and run.is_core[q]]
+    holds = [
+        reach <= connected,
+        all((p, q) in reach or (q, p) in reach for p, q in connected if p != q),
+        all((p, p) in connected for p in range(13)),
+        all((p, q) in reach for p, q in cores if run.labels[p] == run.labels[q]),
+    ]
+    assert EXERCISES["11.claims"].check(*holds).ok
+
+
+def test_each_plot_of_the_gallery_is_scikit_learns_plot_of_its_set():
+    lesson = import_module("optics_teach.exercises.lesson06")
+    theirs = {
+        name: np.sort(OPTICS(min_samples=5).fit(np.asarray(points)).reachability_)[:-1]
+        for name, points in lesson.sets.items()
+    }
+    for bars, name in zip(lesson.plots.values(), lesson.gallery.answer, strict=True):
+        gaps = {other: abs(np.sort(bars)[:-1] - theirs[other]).mean() for other in theirs}
+        assert gaps.pop(name) < 0.03 and min(gaps.values()) > 0.1
+
+
 def test_the_praise_for_a_walk_from_g_fits_every_legal_walk():
     exercise = EXERCISES["05.from_g"]
     for second in "CEH":
@@ -233,7 +328,7 @@ sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "scipy", "sklearn", "I
 from importlib import import_module
 import optics_teach as ot
 from optics_teach.exercises import checking, lesson08, model_answers as m, practice
-for lesson in range(10):
+for lesson in [*range(10), 11, 12, 13]:
     for one in vars(import_module(f"optics_teach.exercises.lesson{lesson:02}")).values():
         if isinstance(one, checking.Exercise):
             assert one.check(one.answer).ok and one.solution()._repr_html_()
