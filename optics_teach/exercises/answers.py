@@ -64,8 +64,8 @@ def labelled(answer: Any, labels: Sequence[str], marker: str) -> list[Any] | Non
 # Numbers
 
 
-def _bare(text: str) -> str:
-    """Numbers in lower case, without the brackets, quotes and types that Python prints."""
+def _plain(text: str) -> str:
+    """The text in lower case, without the brackets, quotes and types that Python prints."""
     text = re.sub(r"\b(np|numpy|math)\.|\b(array|float\d*|int\d*)(?=\()", "", text.lower())
     text = re.sub(r"(?<=[\dd]) \((∞|√\d+)\)", "", text)  # "undefined (∞)" and "3.61 (√13)"
     text = text.replace("not defined", "undefined")
@@ -78,7 +78,7 @@ def read_number(answer: Any) -> float:
         answer = items[0]
     if answer is None or is_number(answer):
         return math.inf if answer is None else float(answer)
-    text = _bare(answer) if isinstance(answer, str) else ""
+    text = _plain(answer) if isinstance(answer, str) else ""
     text = re.split(r"[=≈~]|\babout |\bis ", text)[-1].replace(",", ".")
     text = re.sub(r"(points?|clusters?)?\.?$", "", text).strip()
     if text in UNDEFINED:
@@ -99,7 +99,7 @@ def number_list(answer: Any) -> list[Any]:
     if not isinstance(answer, str):
         return as_list(answer)
     heading = r"^(reachabilit|core.distance|k.distance|stabilit)\w*( list)?\s*[:=]?"
-    text = re.sub(heading, "", _bare(answer))
+    text = re.sub(heading, "", _plain(answer))
     text = re.sub(r"(√|sqrt)\s+", r"\1", re.sub(r"\s*([=≈*/])\s*", r"\1", text))
     words = [word.strip(",") for word in re.split(r"\s|;|\||→|->|\band\b", text) if word.strip(",")]
     items: list[str] = []
@@ -130,7 +130,7 @@ def nearly(given: float, right: float) -> str:
 
 # Choices
 
-PADDING = r"\b(an?|the|points?|they|it|are|is|becomes?|stays?|only|just|density|i|we|you|one|of)\b"
+FILLER = r"\b(an?|the|points?|they|it|are|is|becomes?|stays?|only|just|density|i|we|you|one|of)\b"
 SYNONYMS = {
     "yes": ["y", "true"],
     "no": ["n", "false"],
@@ -152,14 +152,14 @@ SYNONYMS = {
 }
 
 
-def _gist(text: str) -> str:
+def _key_words(text: str) -> str:
     """The words that matter, in the singular: "The border points." comes to "border"."""
     if text.strip() in tuple(DASHES):
         return "-"
     first_clause = re.split(
         r"[,;:.!(]| because |(?<=no|es) (?:they|it) ", text.lower().strip("( ")
     )[0]
-    words = re.findall(r"[^\W_]+|∞", re.sub(PADDING, " ", first_clause))
+    words = re.findall(r"[^\W_]+|∞", re.sub(FILLER, " ", first_clause))
     return " ".join(word.removesuffix("s") for word in words)
 
 
@@ -167,7 +167,9 @@ def read_choice(answer: Any, choices: Sequence[str]) -> str:
     """One of the choices. "No, G is not core" is "no", but "no, yes" is neither."""
 
     def meanings(text: str) -> list[str]:
-        return [c for c in choices if _gist(text) in map(_gist, [c, *SYNONYMS.get(c, [])])]
+        return [
+            c for c in choices if _key_words(text) in map(_key_words, [c, *SYNONYMS.get(c, [])])
+        ]
 
     text = ", ".join(str(item) for item in as_list(answer) if not isinstance(item, list))
     named = {choice for clause in text.split(",") for choice in meanings(clause)}
@@ -220,6 +222,16 @@ def _spellings(names: Words, places: bool) -> dict[Words, int]:
     return spellings | {_words(name, places): row for row, name in enumerate(names)}
 
 
+def _without_asides(text: str, places: bool) -> str:
+    """The text without what the course or numpy prints around the names of points."""
+    if places:  # 3,8 does for (3, 8)
+        text = re.sub(r"(?<![^\s;])(-?[\d.]+,-?[\d.]+)(?![^\s;])", r"(\1)", text)
+    else:  # a statement prints "A (9, 4)"
+        text = re.sub(rf"(?:(?<=[^\W\d]) |\xa0){PLACE}", "", text)
+    text = re.sub(r"(?i)\bcluster\s*\d*\s*[:=]|,?\s*dtype=[^)]*", ";", text)
+    return re.sub(r"(?i)^\W*no (\w+ )?(points?|clusters?|noise)\W*$", "", text)
+
+
 def _scan(points: Points, text: str) -> Iterator[tuple[Gap, Any]]:
     """Each point in a text, with the gap before it: a row, or a word that is no point."""
     names = points.names or tuple(map(points.name, range(len(points))))
@@ -230,34 +242,28 @@ def _scan(points: Points, text: str) -> Iterator[tuple[Gap, Any]]:
     def row_named(*words: str) -> int | None:
         return spellings.get(words, spellings.get(tuple(map(str.lower, words))))
 
-    if places:  # 3,8 does for (3, 8)
-        text = re.sub(r"(?<![^\s;])(-?[\d.]+,-?[\d.]+)(?![^\s;])", r"(\1)", text)
-    else:  # a statement prints "A (9, 4)"
-        text = re.sub(rf"(?:(?<=[^\W\d]) |\xa0){PLACE}", "", text)
-    text = re.sub(r"(?i)\bcluster\s*\d*\s*[:=]|,?\s*dtype=[^)]*", ";", text)
-    text = re.sub(r"(?i)^\W*no (\w+ )?(points?|clusters?|noise)\W*$", "", text)
-    words, at = _words(text, places), 0
-    # Among words that are no names, "idea" is a word too, and not the points I, D, E and A.
-    is_prose = any(
-        None in map(row_named, word) and row_named(word) is None and word not in GAPS
-        for word in words
-        if word.islower() and len(word) > 1
-    )
+    def is_spelt(word: str) -> bool:
+        """Whether each letter is a name, as in "ABC"."""
+        return word.isalpha() and None not in map(row_named, word)
+
+    words = _words(_without_asides(text, places), places)
+    # Beside a word that means nothing here, "idea" is a word too, and not the points I, D, E, A.
+    unknown = [w for w in words if w not in GAPS and row_named(w) is None and not is_spelt(w)]
+    is_prose = any(word.islower() and len(word) > 1 for word in unknown)
     gaps: list[Gap] = []
+    at = 0
     while at < len(words):
         word, gap = words[at], max(gaps, default=Gap.SPACE)
         sizes = [n for n in range(1, longest + 1) if row_named(*words[at : at + n]) is not None]
-        letters = [row_named(letter) for letter in word]
-        is_spelt = word.isalpha() and None not in letters and not (is_prose and word.islower())
         size = max(sizes, default=1)
         if sizes:
             yield gap, row_named(*words[at : at + size])
-        elif word.lower() in GAPS and not (is_spelt and word.isupper() and word != "NONE"):
+        elif word.lower() in GAPS and not (is_spelt(word) and word.isupper() and word != "NONE"):
             gaps.append(GAPS[word.lower()])
             at += 1
             continue
-        elif is_spelt:  # "ABC", where each name is one letter
-            yield from zip([gap, *[Gap.JOINED] * len(word)], letters, strict=False)
+        elif is_spelt(word) and not (is_prose and word.islower()):
+            yield from zip([gap, *[Gap.JOINED] * len(word)], map(row_named, word), strict=False)
         elif word.isdecimal() and not any(map(str.isdecimal, names)):
             yield gap, int(word)
         else:
