@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from . import Floats
 from .checks import RUN_POINTS, TABLE_POINTS, check_size
 from .columns import SAMPLE, Column, choose, is_missing, looks_numeric, names_axes, names_in
 from .distances import decimal_scale

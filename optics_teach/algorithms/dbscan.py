@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, frozen
+from . import Floats, Ints, Mask, frozen
 from .checks import progress
+from .distances import Neighbourhoods
 from .formatting import agreeing, clusters_and_noise, count, listing, row_of
-from .neighbours import Neighbourhoods
 from .points import Points, as_points
 from .run import Density, Run, preferred_rows
 

@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, frozen
+from . import Floats, Ints, Mask, frozen
 from .checks import progress
-from .cut import cut
+from .distances import Neighbourhoods, nearest, within
 from .formatting import agreeing, count, listing, nth_nearest, number, row_of, told_apart
-from .neighbours import Neighbourhoods
 from .optics_walk import Event, Seeds, tied, update, walk
 from .points import Points, as_points, checked_labels
 from .run import Density, Ordering, preferred_rows
-from .survival import survival
-from .tree import Tree, clusters
+from .tree import Tree, clusters, survival
 from .xi import XiTree
 
 if TYPE_CHECKING:
@@ -178,14 +176,6 @@ class OpticsRun(Ordering):
             "queue after": queues,
         }
         return Table(columns).rename_axis(columns="position").titled(f"OPTICS, {self.density}")
-
-    def cut(self, eps: float) -> Ints:
-        """Labels by row, from cutting the reachability plot at the height `eps`. Noise is −1.
-
-        >>> optics([0, 1, 5, 6, 20], min_pts=2).cut(1).tolist()
-        [0, 0, 1, 1, -1]
-        """
-        return cut(self, eps)
 
     def clusters(self, min_size: int | None = None) -> Tree:
         """The valleys that last. With a `min_size`, this is HDBSCAN's choice among the valleys.
@@ -398,3 +388,31 @@ def _outcome(offer: Offer) -> str:
     if offer.outcome == "lowered":
         return "falls from {} to {}".format(*told_apart(offer.old_key, offer.offer))
     return f"keeps its {number(offer.old_key)}"
+
+
+class BorderCheck:
+    """Finds the points on which a cut and real DBSCAN differ, without running DBSCAN.
+
+    They agree on core points. Any other point has fewer than MinPts neighbours, so a list of its
+    nearest few shows every cluster that can claim it, and DBSCAN gives it to the first.
+    """
+
+    def __init__(self, run: Ordering) -> None:
+        self.run = run
+        self._k = min(run.density.needed, len(run.points))
+        small = len(run.points) * self._k <= 2_000_000  # or else they are found anew each time
+        self._kept = list(nearest(run.points.space, self._k)) if small else None
+
+    def differing(self, eps: float) -> Mask:
+        labels, n = self.run.cut(eps), len(self.run.points)
+        core = within(self.run.core_distance, eps)
+        # DBSCAN starts clusters in row order, so know each by its first core point. Noise is n.
+        first = np.full(labels.max() + 2, n)
+        np.minimum.at(first, labels[core], np.flatnonzero(core))
+        by_cut = first[labels]
+        claims, differs = np.where(core, by_cut, n), np.zeros(n, dtype=bool)
+        for rows, near, distances in self._kept or nearest(self.run.points.space, self._k):
+            rest = np.flatnonzero(~core[rows])
+            first_claim = claims[near[rest]].min(1, where=within(distances[rest], eps), initial=n)
+            differs[rows[rest]] = first_claim != by_cut[rows[rest]]
+        return differs

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .neighbours import Neighbourhoods
+from . import Floats, Ints
+from .distances import Neighbourhoods
 
 # The phase, the current point, and the number that the phase settled.
 Event = tuple[str, int, float]

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask
+from . import Floats, Ints, Mask
 from .checks import progress
 from .dbscan import DbscanRun
-from .distances import Space
-from .neighbours import nearest
+from .distances import Space, nearest
 from .points import Points, as_points
 from .run import Density
 

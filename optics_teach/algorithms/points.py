@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .arrays import Floats, Ints, frozen
+from . import Floats, Ints, frozen
 from .checks import TABLE_POINTS, check_size, one_of
 from .coordinates import Unpacked, unpack, unpack_distances
 from .distances import METRICS, DistanceTable, Space

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from . import Floats, Ints
 from .checks import radius, true_or_false, whole_number
-from .distances import within
-from .formatting import count, setting
-from .neighbours import Neighbourhoods
+from .distances import Neighbourhoods, within
+from .formatting import count, in_full, setting
 from .points import Points
 
 
@@ -102,6 +101,19 @@ class Ordering(Run):
     core_distance: Floats
     predecessor: Ints
 
+    def cut(self, eps: float) -> Ints:
+        """Labels by row, from cutting the reachability plot at the height `eps`. Noise is −1.
+
+        >>> import optics_teach as ot
+        >>> ot.optics([0, 1, 5, 6, 20], min_pts=2).cut(1).tolist()
+        [0, 0, 1, 1, -1]
+        """
+        # This is the paper's ExtractDBSCAN-Clustering.
+        eps = checked_cut(self.eps, eps)
+        joins = within(self.reachability_list, eps)
+        opens = ~joins & within(self.core_distance_list, eps)
+        return np.where(joins | opens, opens.cumsum() - 1, -1)[self.position]
+
 
 def preferred_rows(points: Points, prefer: Any) -> tuple[int, ...]:
     """The rows of the points in `prefer`, each once; or an error."""
@@ -114,3 +126,14 @@ def check_run(run: Any, kinds: type[Run] | tuple[type[Run], ...], maker: str) ->
     """Refuse what did not come from `maker`, such as the points in place of their run."""
     if not isinstance(run, kinds):
         raise ValueError(f"run must be the result of {maker}(...), not {run!r:.80}.")
+
+
+def checked_cut(limit: float, eps: float) -> float:
+    """`eps` as a height at which a run with ε = `limit` can be cut, or an error."""
+    eps = radius(eps, "The cut (eps)")
+    if eps > limit and not within(eps, limit):
+        raise ValueError(
+            f"The cut at {in_full(eps)} is above the run's ε = {in_full(limit)}, and the run "
+            "looked no further than that. Cut lower, or run optics with a larger eps."
+        )
+    return eps

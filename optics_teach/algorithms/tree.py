@@ -5,13 +5,13 @@ The dendrogram is that of Sander, Qin, Lu, Niu and Kovarsky (2003), and the choi
 ripples and the trimming of outliers are this project's own.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil, inf, sqrt
 
 import numpy as np
 
-from .arrays import Floats, Ints, frozen
+from . import Floats, Ints, frozen
 from .checks import whole_number
 from .distances import within
 from .formatting import count, number
@@ -22,6 +22,7 @@ Part = tuple[int, int, float, float]  # a span, its highest inner bar, and its w
 CLEAR = 1.5  # a small part counts if its wall is this many times its highest inner bar
 FAR = 3  # an outlier's bar is over this many times every other bar of its valley
 PRINTED = 200  # valleys
+TRUSTED = 0.75  # the least share for which a cluster counts as surviving
 
 
 @dataclass(eq=False)
@@ -243,3 +244,71 @@ class Tree:
         if len(outline) > PRINTED:
             lines.append(f"  … and {len(outline) - PRINTED:,} more")
         return "\n".join(lines)
+
+
+class Hierarchy:
+    """`valleys` each come after those inside them. `chosen` starts as the valleys that last, and
+    gives what is left of each without its far outliers."""
+
+    def __init__(self, run: Ordering, min_size: int | None) -> None:
+        self.run, self.sizes = run, Sizes(run, min_size)
+        roots = all_valleys(run, self.sizes)
+        self.valleys, self.below = from_the_bottom(roots), best_below(roots)
+        self.parent = {child: valley for valley in self.valleys for child in valley.children}
+        spare = all_valleys(run, self.sizes)  # choosing prunes and trims, so it gets a copy
+        original = dict(zip(from_the_bottom(spare), self.valleys, strict=True))
+        tree, self.lasting = choose(spare, run, self.sizes), dict[Valley, Span]()
+        leaves = set(tree.leaves)
+        for valley, span in zip(tree.valleys, tree.spans, strict=True):
+            if span in leaves:
+                self.lasting[original[valley]] = span
+        self.chosen = dict(self.lasting)
+
+    def in_order(self) -> list[Valley]:
+        """The chosen valleys, by their clusters' numbers."""
+        return sorted(self.chosen, key=lambda valley: valley.first)
+
+    def tree(self) -> Tree:
+        leaves = [Valley(*self.chosen[v], v.wall, v.stability) for v in self.in_order()]
+        return Tree(self.run, leaves, self.sizes.given)
+
+    def toggle(self, valley: Valley) -> None:
+        """Drop a chosen valley, or choose another. It replaces any that are inside it, and one
+        that is around it breaks up as little as it can."""
+        if self.chosen.pop(valley, None):
+            return
+        for inner in from_the_bottom([valley]):
+            self.chosen.pop(inner, None)
+        path, beside = valley, []
+        while path in self.parent and path not in self.chosen:
+            beside += [child for child in self.parent[path].children if child is not path]
+            path = self.parent[path]
+        for new in [valley, *beside] if self.chosen.pop(path, None) else [valley]:
+            alone = Valley(new.first, new.last)
+            trim(alone, self.run.reachability_list, self.sizes.longest_outliers(alone))
+            self.chosen[new] = alone.first, alone.last
+
+
+def survival(labels: Ints, others: Sequence[Ordering], min_size: int | None) -> Floats:
+    """For each cluster, its best overlap with a valley of another run, in the run that has the
+    worst. An overlap is the points in both over the points in either: Jaccard's index.
+
+    A lone cluster that holds nine tenths of the points gets NaN. The whole plot is a valley of any
+    run, on any data, so its survival would say nothing.
+    """
+    rows = np.argsort(labels, kind="stable")
+    members = np.split(rows, np.searchsorted(labels[rows], np.arange(labels.max() + 1)))[1:]
+    if len(members) == 1 and len(members[0]) >= 0.9 * len(labels):
+        return np.array([np.nan])
+    return np.min([_overlaps(members, other, min_size) for other in others], axis=0)
+
+
+def _overlaps(members: list[Ints], run: Ordering, min_size: int | None) -> list[float]:
+    valleys = from_the_bottom(all_valleys(run, Sizes(run, min_size)))
+    first, last = np.reshape([(valley.first, valley.last) for valley in valleys], (-1, 2)).T
+    best = []
+    for rows in members:
+        positions = np.sort(run.position[rows])
+        both = np.searchsorted(positions, last + 1) - np.searchsorted(positions, first)
+        best.append(np.max(both / (len(rows) + last - first + 1 - both), initial=0))
+    return best

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, frozen
+from ..algorithms import Floats, frozen
 from ..algorithms.points import Points
 from .load_points import LoadedPoints, load_points
 

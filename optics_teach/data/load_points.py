@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, frozen
+from ..algorithms import Floats, frozen
 from ..algorithms.checks import RUN_POINTS
 from ..algorithms.columns import SAMPLE, Column, choose, is_missing, looks_numeric, names_in, words
 from ..algorithms.formatting import agreeing, count, listing

@@ -1,15 +1,20 @@
-"""A whole scene on one matplotlib figure: the picture stored in a notebook, or a slide."""
+"""Whole scenes on matplotlib's figures: the picture stored in a notebook, slides, and GIFs."""
 
+from collections.abc import Iterable
 from io import BytesIO
 from math import ceil
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from PIL import Image
+from PIL import Image, ImageColor
 
 from .scene import Cell, Panel, Plot, Scene
+from .style import COLOURS
 from .to_matplotlib import (
     CELL_COLOURS,
     LIGHT,
@@ -23,6 +28,8 @@ from .to_matplotlib import (
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 12  # a 16:9 slide, in typographic points
 SLIDE_TYPE, STILL_TYPE = 18, 13
+STILL = "A still picture of a widget. To use it, choose Run ▸ Run All Cells in JupyterLab."
+STILL_WIDTH = 900  # pixels, in a notebook
 
 
 class Box(NamedTuple):
@@ -158,3 +165,41 @@ class Page:
                 self.figure.text(*place, text, color=colour, **pen.font)
             left += width
         return height
+
+
+def stored_picture(scene: Scene) -> bytes:
+    """A small PNG, for whoever reads a notebook without a kernel."""
+    buffer = BytesIO()
+    _in_our_colours(Page(scene, STILL_TYPE, STILL).png(dpi=108)).save(buffer, "png")
+    return buffer.getvalue()
+
+
+def write_slides(scenes: Iterable[Scene], file: Path, seconds: float = 1) -> None:
+    """Write the kind of file that the name ends in. `seconds` is how long a GIF shows a scene."""
+    kind = file.suffix.lower()
+    if kind == ".pdf":
+        with PdfPages(file) as pdf:
+            for page in map(Page, scenes):
+                pdf.savefig(page.figure, **page.whole())
+    elif kind == ".gif":
+        frames = (_in_our_colours(Page(scene, STILL_TYPE).png(dpi=72)) for scene in scenes)
+        timing: dict[str, Any] = {"duration": round(1000 * seconds), "loop": 0, "optimize": True}
+        with file.open("wb") as gif:
+            next(frames).save(gif, "gif", save_all=True, append_images=frames, **timing)
+    else:
+        (page,) = map(Page, scenes)
+        page.figure.savefig(file, dpi=144, **page.whole())
+
+
+def _in_our_colours(image: Image.Image) -> Image.Image:
+    """With one palette of tints for all its frames, a GIF stores only what changes."""
+    inks = {name: np.array(ImageColor.getrgb(light)) for name, (light, _) in COLOURS.items()}
+    paper, lit, _, _ = (inks.pop(name) for name in ("paper", "lit", "hovered", "faint"))
+    del inks["8"], inks["9"]  # they repeat orange and ink
+    tints = [np.linspace(paper, ink, 15)[1:] for ink in inks.values()]
+    colours = np.vstack([np.linspace(lit, inks["ink"], 12), *tints])
+    # Pillow matches colours only roughly, and would take a very pale tint for the paper.
+    colours = np.vstack([paper, colours[colours.min(axis=1) < 244]])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(colours.round().astype(np.uint8).tobytes())
+    return image.quantize(palette=palette, dither=Image.Dither.NONE)

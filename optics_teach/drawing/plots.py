@@ -7,18 +7,16 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 
-from ..algorithms.arrays import Floats
+from ..algorithms import Floats
 from ..algorithms.checks import is_number, true_or_false
-from ..algorithms.cut import BorderCheck, checked_cut
 from ..algorithms.dbscan import DbscanRun, DbscanState
-from ..algorithms.optics import OpticsRun, OpticsState
+from ..algorithms.optics import BorderCheck, OpticsRun, OpticsState
 from ..algorithms.parameters import core_distances
 from ..algorithms.points import as_points, checked_labels
-from ..algorithms.run import Density, Run
+from ..algorithms.run import Density, Run, checked_cut
 from ..algorithms.tree import Tree
 from . import reachability, walks
-from .classes import Classes, is_text
-from .clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
+from .clusters import ROLES, Classes, cluster_dots, cluster_tags, colour_clusters, is_text
 from .reachability import Clustered, height_axis
 from .scatter import Plane
 from .scene import Plot
@@ -113,7 +111,8 @@ def plot_reachability(
         plot = reachability.run_plot(run, height_axis(run.reachability, log=log))
     elif is_text(labels) and cut is None and xi is None:
         classes = Classes(labels, len(run.points))
-        plot = reachability.run_plot(run, height_axis(run.reachability, log=log), classes.bars(run))
+        marks = reachability.coloured_bars(run, classes.numbers)
+        plot = reachability.run_plot(run, height_axis(run.reachability, log=log), marks)
         plot.key = [*classes.key, *plot.key]
     else:
         plane = Plane(run.points)

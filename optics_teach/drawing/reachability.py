@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, Ints, Mask
-from ..algorithms.cut import BorderCheck, cut
+from ..algorithms import Floats, Ints, Mask
 from ..algorithms.distances import within
 from ..algorithms.formatting import (
     clusters_and_noise,
@@ -17,6 +16,7 @@ from ..algorithms.formatting import (
     setting,
     shortened,
 )
+from ..algorithms.optics import BorderCheck
 from ..algorithms.run import Density, Ordering
 from ..algorithms.tree import Span, Tree
 from .clusters import ROLES, cluster_dots, cluster_tags, colour_clusters, largest
@@ -61,6 +61,15 @@ def bars(
         for look, some in ((role, rows[defined]), ("undefined", rows[~defined]))
         if len(some)
     ]
+
+
+def coloured_bars(run: Ordering, colours: Ints) -> list[Marks]:
+    """The bars of a run, given a colour for each row, or −1 for grey."""
+    marks, along = [], colours[run.ordering]
+    for colour in (np.flatnonzero(np.bincount(colours + 1)) - 1).tolist():
+        role, shade = ("noise bar", None) if colour < 0 else ("bar", colour)
+        marks += bars(run.position, run.reachability, run.ordering[along == colour], role, shade)
+    return marks
 
 
 def level(value: float, name: str) -> Marks:
@@ -124,7 +133,7 @@ class Clustered:
 
     @staticmethod
     def by_simple_cut(run: Ordering, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
-        labels = cut(run, eps)
+        labels = run.cut(eps)
         caption = f"The cut at {setting(eps)} gives {clusters_and_noise(labels)}."
         colours, settings = colour_clusters(plane, labels, before), f"cut at {setting(eps)}"
         return Clustered(run, plane, labels, colours, settings, caption, eps)
@@ -159,14 +168,9 @@ class Clustered:
         return [*marks, *plane.names, cluster_tags(plane, self.labels, self.colours)], key
 
     def plot(self, heights: Axis) -> Plot:
-        run, marks = self.run, []
+        run = self.run
         labels, colours = self.labels[run.ordering], self.colours[run.ordering]
-        for colour in (np.flatnonzero(np.bincount(colours + 1)) - 1).tolist():
-            role, shade = ("noise bar", None) if colour < 0 else ("bar", colour)
-            marks += bars(
-                run.position, run.reachability, run.ordering[colours == colour], role, shade
-            )
-        plot = run_plot(run, heights, marks)
+        plot = run_plot(run, heights, coloured_bars(run, self.colours))
         plot.key = [(self.outside, "noise bar"), *plot.key]
         numbered = largest(labels)
         positions = [np.flatnonzero(labels == label) for label in numbered]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, Ints
+from ..algorithms import Floats, Ints
 
 Kind = Literal[
     "dots",  # a symbol at each (x, y)

@@ -4,8 +4,10 @@ A packet is four bytes of length, a JSON header, and then blobs. A blob is an ar
 JSON, and is known by its hash. JSON refers to one as {"$": hash}.
 """
 
+import base64
 import json
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import is_dataclass
 from functools import cache
 from hashlib import sha1
@@ -17,6 +19,23 @@ import numpy as np
 from .style import COLOURS, STYLES, SYMBOLS
 
 VIEWER = Path(__file__).parents[1] / "widgets" / "viewer"
+WEB_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>A walk from optics-teach</title>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ margin: 2vh auto; padding: 0 8px; max-width: 1100px }}
+{style}
+</style>
+<main></main>
+<script type="module">
+{script}
+const opening = new DataView(Uint8Array.from(atob("{packet}"), (c) => c.charCodeAt(0)).buffer);
+showWidget({{ model: {{ get: () => opening }}, el: document.querySelector("main") }});
+</script>
+"""
 Blobs = dict[str, tuple[str, bytes]]  # by hash: the kind, and the content
 
 
@@ -100,3 +119,13 @@ def viewer_script() -> str:
 @cache
 def viewer_style() -> str:
     return (VIEWER / "viewer.css").read_text("utf-8")
+
+
+def write_web_page(scenes: Iterable[Any], stops: Sequence[int], file: Path) -> None:
+    """One file that needs no Python and no network. `stops` are where "Next point" goes."""
+    steps = dict(enumerate(scenes))
+    message = {"scenes": steps, "step": 0, "last": len(steps) - 1, "stops": np.array(stops)}
+    packet = base64.b64encode(Sender().packet(message)).decode()
+    file.write_text(
+        WEB_PAGE.format(style=viewer_style(), script=viewer_script(), packet=packet), "utf-8"
+    )

@@ -15,7 +15,7 @@ from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ..algorithms.arrays import Floats
+from ..algorithms import Floats
 from ..algorithms.formatting import shortened
 from .scene import Key, Marks, Plot
 from .style import COLOURS, STYLES, SYMBOLS

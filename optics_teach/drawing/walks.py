@@ -4,7 +4,7 @@ from math import inf, tau
 
 import numpy as np
 
-from ..algorithms.arrays import Ints
+from ..algorithms import Ints
 from ..algorithms.dbscan import UNSEEN, DbscanState
 from ..algorithms.formatting import number
 from ..algorithms.optics import OpticsRun, OpticsState

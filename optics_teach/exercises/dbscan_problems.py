@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import definitions
-from ..algorithms.arrays import Floats, Ints
+from ..algorithms import Floats, Ints, definitions
 from ..algorithms.dbscan import UNSEEN, DbscanRun, dbscan, walk
 from ..algorithms.formatting import count, nth_nearest, number, setting
 from ..algorithms.optics import OpticsRun, optics

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..algorithms.definitions import Reach
 from ..algorithms.formatting import agreeing, in_full, listing, nth_nearest, number, told_apart
 from ..algorithms.optics import OpticsRun, OpticsState
 from ..algorithms.optics_walk import tied
-from ..algorithms.reachability import Reach
 from . import mistakes
 from .answers import matches, nearly
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Set
 from typing import Any
 
-from ..algorithms.arrays import Ints
+from ..algorithms import Ints
 from ..algorithms.dbscan import DbscanRun
 from ..algorithms.definitions import role
 from ..algorithms.distances import within

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..algorithms.checks import whole_number
+from ..algorithms.definitions import Reach
 from ..algorithms.optics import optics
-from ..algorithms.reachability import Reach
 from ..data.datasets import bridge, eight_points
 from .answers import read_number
 from .checking import Exercise, Judge

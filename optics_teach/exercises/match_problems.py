@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..algorithms.arrays import Floats
+from ..algorithms import Floats
 from ..algorithms.formatting import count, number, setting
 from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points

@@ -7,7 +7,7 @@ from math import inf
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, Ints
+from ..algorithms import Floats, Ints
 from ..algorithms.distances import within
 from ..algorithms.optics import OpticsRun
 from ..algorithms.optics_walk import core_distance, tied

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.cut import cut as cut_labels
+from ..algorithms.definitions import Reach
 from ..algorithms.formatting import number, setting
 from ..algorithms.optics import OpticsRun, optics
-from ..algorithms.reachability import Reach
 from ..algorithms.run import Ordering
 from ..drawing.scene import Plot
 from . import mistakes

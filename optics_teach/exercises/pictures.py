@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..algorithms.arrays import Floats
-from ..algorithms.cut import BorderCheck
+from ..algorithms import Floats
 from ..algorithms.dbscan import DbscanRun
+from ..algorithms.optics import BorderCheck
 from ..algorithms.points import Points
 from ..algorithms.run import Ordering
 from ..algorithms.tree import Tree

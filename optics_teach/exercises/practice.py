@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.checks import check_size, one_of, true_or_false, whole_number
-from ..algorithms.cut import checked_cut
 from ..algorithms.dbscan import DbscanRun
 from ..algorithms.optics import OpticsRun
 from ..algorithms.points import Points
-from ..algorithms.run import check_run
+from ..algorithms.run import check_run, checked_cut
 from .dbscan_problems import DbscanProblem, ElbowProblem, RelationsProblem
 from .match_problems import MatchPointsProblem, MatchSettingsProblem
 from .optics_problems import CutProblem, DistancesProblem, WalkProblem

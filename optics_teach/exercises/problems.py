@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..algorithms.arrays import Ints
+from ..algorithms import Ints
 from ..algorithms.formatting import coordinates, in_full, listing, setting
 from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points

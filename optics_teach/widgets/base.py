@@ -15,7 +15,6 @@ from ..algorithms.formatting import in_full, round_step, snapped
 from ..algorithms.points import Points
 from ..algorithms.run import Run, check_run
 from ..data.files import PathLike, checked_target, writing
-from ..drawing.export import STILL_WIDTH, stored_picture, write_slides
 from ..drawing.scene import Control, Scene
 from ..drawing.to_browser import Sender, viewer_script, viewer_style
 from ..exercises.answers import read_number
@@ -87,6 +86,8 @@ class Widget(AnyWidget):
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Save what is on screen as a 16:9 slide: .png, .svg or .pdf."""
+        from ..drawing.page import write_slides  # here, since a browser has no matplotlib
+
         target = checked_target(path, STILLS, overwrite)
         with writing(target) as scratch:
             write_slides([self.scene()], scratch)
@@ -153,6 +154,8 @@ class Widget(AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live widget, and a picture for whoever reads the notebook without its kernel."""
+        from ..drawing.page import STILL_WIDTH, stored_picture
+
         with self._lock:
             bundle = {"text/plain": repr(self), "image/png": stored_picture(self.scene())}
             metadata = {"image/png": {"width": STILL_WIDTH}}

@@ -9,7 +9,7 @@ from ..data import datasets
 from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
 from ..drawing.scene import Cell, Control, Key, Marks, Scene, paragraphs
 from .base import Setting, checked_run
-from .pair import PairWidget, point_setting
+from .explorer import PairWidget, point_setting
 
 STAGES = {definition.short: definition for definition in DEFINITIONS}
 CIRCLES = 15  # a long chain shows its circles only this near its two ends

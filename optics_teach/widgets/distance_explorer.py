@@ -4,13 +4,13 @@ from math import inf
 
 import numpy as np
 
+from ..algorithms.definitions import Reach
 from ..algorithms.distances import within
 from ..algorithms.formatting import number, shortened
 from ..algorithms.optics import OpticsRun, optics
-from ..algorithms.reachability import Reach
 from ..drawing.scene import Cell, Marks, Panel, Scene, cells, paragraphs, table
 from .base import checked_run
-from .pair import PairWidget, point_setting
+from .explorer import PairWidget, point_setting
 
 NEAREST = 7  # rows of the list
 

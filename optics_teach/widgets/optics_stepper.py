@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.arrays import Floats, Ints
+from ..algorithms import Floats, Ints
 from ..algorithms.checks import true_or_false
 from ..algorithms.formatting import digits_apart, number, shortened, told_apart
 from ..algorithms.optics import OpticsRun, OpticsState

@@ -22,7 +22,7 @@ from .base import (
     min_pts_slider,
     nudged_level,
 )
-from .data_view import DataView, Explorer
+from .explorer import DataView, Explorer
 
 
 class ParameterExplorer(Explorer):

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.arrays import Ints
+from ..algorithms import Ints
 from ..algorithms.checks import one_of, true_or_false
-from ..algorithms.cut import BorderCheck, checked_cut
 from ..algorithms.formatting import count, in_full, round_step, snapped
-from ..algorithms.optics import OpticsRun
-from ..algorithms.run import Density
+from ..algorithms.optics import BorderCheck, OpticsRun
+from ..algorithms.run import Density, checked_cut
 from ..algorithms.tree import Sizes, Span, Tree
 from ..algorithms.xi import checked_xi, default_xi
 from ..drawing.reachability import Clustered, height_axis, walk_facts
@@ -28,7 +27,7 @@ from .base import (
     slider,
     switch,
 )
-from .data_view import DataView, Explorer
+from .explorer import DataView, Explorer
 
 MODES = {"cut": "cut", "xi": "ξ", "clusters": "valleys that last"}
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]

@@ -10,9 +10,8 @@ import numpy as np
 
 from ..algorithms.checks import EXPORT_FRAMES, is_number, progress
 from ..data.files import PathLike, checked_target, writing
-from ..drawing.export import write_slides, write_web_page
 from ..drawing.scene import Scene
-from ..drawing.to_browser import Packed, pack
+from ..drawing.to_browser import Packed, pack, write_web_page
 from .base import STILLS, Setting, Widget
 
 WHOLE = 150  # a run of up to this many steps is sent whole
@@ -114,6 +113,8 @@ class Stepper(Widget):
                 stops = np.searchsorted(chosen, self.run.point_steps).tolist()
                 write_web_page(map(pack, scenes), stops, scratch)
             else:
+                from ..drawing.page import write_slides
+
                 write_slides(scenes, scratch, seconds)
         return target
 

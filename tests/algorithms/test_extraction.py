@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.cluster import cluster_optics_dbscan, cluster_optics_xi
 
 import optics_teach as ot
-from optics_teach.algorithms.cut import BorderCheck
+from optics_teach.algorithms.optics import BorderCheck
 from tests.support import blobs, inf, runs, same_groups, ten
 
 

@@ -9,9 +9,8 @@ from scipy.spatial.distance import cdist, pdist, squareform
 import optics_teach as ot
 from optics_teach.algorithms.formatting import number
 from optics_teach.drawing.clusters import cluster_tags, colour_clusters
-from optics_teach.drawing.projection import circle_on_map, project
 from optics_teach.drawing.reachability import BRACKET_LINES, bracket_lines, ceiling
-from optics_teach.drawing.scatter import Plane
+from optics_teach.drawing.scatter import Plane, circle_on_map, project
 from optics_teach.drawing.style import STYLES
 from tests.support import blobs, eight, inf, on_paper, rows_of, runs, table_of, ten, texts_of
 

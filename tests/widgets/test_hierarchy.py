@@ -8,8 +8,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse.csgraph import connected_components
 
 import optics_teach as ot
-from optics_teach.algorithms.hierarchy import Hierarchy
-from optics_teach.drawing.hierarchy import Dendrogram, stability_area
+from optics_teach.algorithms.tree import Hierarchy
+from optics_teach.widgets.tree_explorer import Dendrogram, stability_area
 from tests.support import blobs, dozen, landscape, rows_of, runs, texts_of
 
 

@@ -1,12 +1,19 @@
-"""What the widgets share in which the learner picks two points, and drags any."""
+"""What the explorers share: picking and dragging two points, and a view of the user's own data."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ..algorithms import Floats, Ints
+from ..algorithms.formatting import count, number
 from ..algorithms.points import Points
-from ..algorithms.run import Density, Run
+from ..algorithms.run import Density, Ordering, Run
+from ..drawing.clusters import Classes, largest
+from ..drawing.reachability import coloured_bars
 from ..drawing.scatter import Plane
-from ..drawing.scene import Control, Key, Marks, Panel, Scene
+from ..drawing.scene import Control, Key, Marks, Panel, Plot, Region, Scene
 from .base import (
     ARROWS,
     Setting,
@@ -17,9 +24,11 @@ from .base import (
     min_pts_setting,
     min_pts_slider,
     slider,
+    switch,
 )
 
 IN_A_MENU = 200  # more points are picked by typing
+DIFFERENCES = 3  # the most columns that are named
 
 
 def point_setting() -> Setting:
@@ -112,3 +121,78 @@ class PairWidget(Widget):
         step, row = self.plane.step(pixel) * (5 if shift else 1), self._last_touched
         x, y = self.plane.xy[row] + [step * way for way in ARROWS[key]]
         self.on_drag(row, x, y, pixel)
+
+
+class DataView:
+    def __init__(self, points: Points, classes: Any) -> None:
+        self.points, self.records = points, points.records()
+        self.classes = None if classes is None else Classes(classes, len(points))
+        self.shows_classes = classes is not None
+        self._summed: tuple[Ordering, Floats, Floats] | None = None
+
+    def switches(self) -> list[Control]:
+        return [switch("classes", "known classes", self.shows_classes)] if self.classes else []
+
+    def colour(
+        self, run: Ordering, plane: Plane, plot: Plot, about: str
+    ) -> tuple[list[Marks], Key] | None:
+        """If the classes are shown, colour the plot's bars by them, and return the points."""
+        if not (self.classes and self.shows_classes):
+            return None
+        others = [marks for marks in plot.marks if marks.kind != "bars"]
+        for marks in others:
+            marks.colours = None  # a cluster's colour would pass for a class
+        plot.marks = [*coloured_bars(run, self.classes.numbers), *others]
+        plot.key = [entry for entry in plot.key if entry[1] != "noise bar"]
+        return self.classes.points(plane, about)
+
+    @cached_property
+    def _columns(self) -> tuple[list[str], Floats, Floats]:
+        """The headings, values and spreads of the columns that vary."""
+        found = self.points.measurements().items()
+        varying = {
+            name: values
+            for name, values in found
+            if np.nanmin([*values, np.inf]) < np.nanmax([*values, -np.inf])
+        }
+        table = np.reshape(list(varying.values()), (-1, len(self.points))).T
+        return list(varying), table, np.nanstd(table, axis=0)
+
+    def differences(self, run: Ordering, first: int, last: int) -> str:
+        """The columns whose means set a stretch of the plot apart most, for their spread."""
+        headings, table, spreads = self._columns
+        if not self._summed or self._summed[0] is not run:  # running sums serve every stretch
+            ordered = np.pad(table[run.ordering], ((1, 0), (0, 0)), constant_values=np.nan)
+            self._summed = run, np.nancumsum(ordered, 0), np.cumsum(~np.isnan(ordered), 0, float)
+        _, sums, counts = self._summed
+        total, known = sums[last + 1] - sums[first], counts[last + 1] - counts[first]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            own, rest = total / known, (sums[-1] - total) / (counts[-1] - known)
+        gaps = np.nan_to_num(abs(own - rest) / spreads, posinf=0)
+        lines = [
+            f"\n{headings[k]:.30}: {number(own[k])} and {number(rest[k])}"
+            for k in np.argsort(-gaps)[:DIFFERENCES]
+            if gaps[k] > 0
+        ]
+        return "".join(["\nMeans here and elsewhere:", *lines]) if lines else ""
+
+    def regions(self, run: Ordering, labels: Ints, top: float) -> list[Region]:
+        """The room over each of the largest clusters. Lower down, pointing is at a single bar."""
+        regions = []
+        for label in largest(labels).tolist():
+            positions = run.position[labels == label]
+            first, last = int(positions.min()), int(positions.max())
+            text = f"Cluster {label}: {count(len(positions), 'point')}."
+            text += self.differences(run, first, last)
+            rim = run.reachability_list[first + 1 : last + 1].max(initial=0)
+            regions.append(Region(first - 0.5, last + 0.5, text, low=min(float(rim), top)))
+        return regions
+
+
+class Explorer(Widget):
+    """A widget with a view of the user's data, whose switch it answers."""
+
+    _data: DataView
+
+    def on_classes(self, value: str) -> None:
+        self._data.shows_classes = value == "true"
