@@ -34,7 +34,7 @@ def decimal_scale(values: Floats) -> float | None:
 
 
 class Space:
-    """Euclidean distances. Each other metric changes only `length`, or where the points lie."""
+    """Distances from the differences of coordinates. A metric sets `length` or `positions`."""
 
     power = 2.0  # of the differences, which is how scipy's k-d tree knows a metric
 
@@ -59,15 +59,17 @@ class Space:
     def _unscaled(self, lengths: Floats) -> Floats:
         return lengths if self.scale == 1 else lengths / self.scale
 
+    def _axes_of(self, rows: Rows | None) -> Floats:
+        return self.axes if rows is None else self.axes.take(rows, axis=1)
+
     def distances_from(self, p: int, targets: Rows | None = None) -> Floats:
         """From one row to the targets, or else to every row."""
-        axes = self.axes if targets is None else self.axes.take(targets, axis=1)
-        return self.length(axes - self.axes[:, p, None])
+        return self.length(self._axes_of(targets) - self.axes[:, p, None])
 
     def distances(self, sources: Rows, targets: Rows | None = None) -> Floats:
         """A table with a row for each source, and a column for each target or else every row."""
-        ends = self.axes if targets is None else self.axes.take(targets, axis=1)
-        starts, table = self.axes.take(sources, axis=1), np.empty((len(sources), ends.shape[1]))
+        starts, ends = self._axes_of(sources), self._axes_of(targets)
+        table = np.empty((len(sources), ends.shape[1]))
         batch = AT_ONCE // ends.size + 1
         for at in range(0, len(sources), batch):
             table[at : at + batch] = self.length(ends[:, None] - starts[:, at : at + batch, None])
@@ -77,6 +79,30 @@ class Space:
 def _sum_of_squares(differences: Floats) -> Floats:
     differences *= differences
     return np.add.reduce(differences)
+
+
+class Euclidean(Space):
+    """In many dimensions, |p|² + |q|² − 2 p·q is a much quicker way to |p − q|². But it loses
+    digits, so it serves only for whole numbers whose sums a float holds exactly."""
+
+    def __init__(self, coordinates: Floats) -> None:
+        super().__init__(coordinates)
+        self.squares = _sum_of_squares(self.axes.copy())
+        self.by_products = len(self.axes) >= 8 and self.is_exact and self.squares.max() < 2**50
+
+    def distances_from(self, p: int, targets: Rows | None = None) -> Floats:
+        if self.by_products:
+            return self.distances([p], targets)[0]
+        return super().distances_from(p, targets)
+
+    def distances(self, sources: Rows, targets: Rows | None = None) -> Floats:
+        if not self.by_products:
+            return super().distances(sources, targets)
+        # Not the operator @, whose threads would stall on a busy machine.
+        table = np.einsum("kp,kq->pq", -2 * self._axes_of(sources), self._axes_of(targets))
+        table += self.squares[sources, None]
+        table += self.squares if targets is None else self.squares[targets]
+        return self._unscaled(np.sqrt(table, out=table))
 
 
 class Manhattan(Space):
@@ -150,7 +176,7 @@ def _check_globe(coordinates: Floats) -> None:
 
 
 METRICS = {
-    "euclidean": Space,
+    "euclidean": Euclidean,
     "manhattan": Manhattan,
     "chebyshev": Chebyshev,
     "cosine": Cosine,

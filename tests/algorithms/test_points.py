@@ -219,6 +219,16 @@ def test_distances_equal_scipys(metric, dimensions):
     assert ot.Points.from_distances(points.distances()).names == points.names
 
 
+@pytest.mark.parametrize("offset", [0, 2**23, 2**26, 10**12])
+def test_whole_numbers_in_many_dimensions_are_exact_however_far_from_the_origin(offset):
+    array = np.random.default_rng(0).integers(0, 17, (200, 12))
+    points, exact = ot.Points(array + offset), cdist(array, array)
+    assert np.array_equal(points.distances(), exact)
+    assert np.array_equal(points.space.distances_from(3, [9, 3, 5]), exact[3, [9, 3, 5]])
+    tenths = ot.Points((array + offset) / 10)
+    assert np.array_equal(tenths.distances(), exact / 10)
+
+
 def test_typed_cosine_distances_are_those_on_paper():
     points = ot.Points([(3, 4), (4, 3), (0.3, 0.4), (-4, 3), (-3, -4), (7, 1)], metric="cosine")
     assert points.distances().loc[0].tolist()[:5] == [0, 0.04, 0, 1, 2]
