@@ -17,7 +17,7 @@ EXPORT_FRAMES = 1_000
 
 
 def check_size(count: int, limit: int, holder: str) -> None:
-    """Refuse more points than `holder` is meant for."""
+    """Refuse over `limit` points. `holder` is what has that limit, such as "A widget"."""
     if count > limit:
         raise ValueError(
             f"{holder} takes at most {limit:,} points, and these are {count:,}. Take a sample."
@@ -36,12 +36,16 @@ def is_number(value: Any) -> bool:
     return abs(value) <= sys.float_info.max if isinstance(value, int) else value == value
 
 
+def as_float(value: Any) -> float:
+    """The number that was meant. A float32 prints as 0.7, but converts to 0.699999988."""
+    return float(str(value) if isinstance(value, np.floating) else value)
+
+
 def radius(value: Any, name: str = "eps") -> float:
     """`value` as a radius, or an error that names the argument."""
     if not is_number(value) or value < 0:
         raise ValueError(f"{name} must be a number that is 0 or more, not {value!r:.40}.")
-    # A float32 prints as the 0.7 that was meant, and converts to 0.699999988.
-    return float(str(value) if isinstance(value, np.floating) else value)
+    return as_float(value)
 
 
 def whole_number(value: Any, name: str, least: int = 1) -> int:

@@ -45,7 +45,7 @@ def unpack(data: Any, columns: Any, metric: str | None) -> Unpacked:
         return _from_columns(list(data.items()), names, columns, metric)
     if columns is not None:
         raise ValueError("columns= chooses from a DataFrame or a dict of columns. This is neither.")
-    return Unpacked(_checked_size(_numbers(rows, _namer(names)), names), names, None, metric)
+    return Unpacked(_checked_size(_numbers(rows, _row_namer(names)), names), names, None, metric)
 
 
 def _rows(data: Any, limit: int, holder: str) -> tuple[Any, Names, Names]:
@@ -106,7 +106,7 @@ def _from_columns(
                 f"The column {heading!r} must hold one value for each of the {len(cells[0]):,} "
                 f"rows of {headings[0]!r}, and it holds {values.size:,}."
             )
-    columns = [_described(*column, values) for column, values in zip(table, cells, strict=True)]
+    columns = [_as_column(*column, values) for column, values in zip(table, cells, strict=True)]
     if _is_list(asked) and all(isinstance(heading, Real) for heading, _ in table):
         asked = [str(each) if str(each) in headings else each for each in asked]  # as in pandas
     choice = choose(columns, asked, metric, from_file=False)
@@ -115,7 +115,7 @@ def _from_columns(
     others = [k for k in range(len(columns)) if k not in choice.positions]
     texts = [cells[k].tolist() for k in others if not columns[k].is_numeric]
     names = names or names_in(text for text in texts if all(isinstance(t, str) for t in text))
-    chosen = [_numbers(cells[k], _namer(names, headings[k])) for k in choice.positions]
+    chosen = [_numbers(cells[k], _row_namer(names, headings[k])) for k in choice.positions]
     array = _checked_size(np.hstack(chosen), names)
     return Unpacked(array, names, [headings[k] for k in choice.positions], choice.metric)
 
@@ -128,7 +128,7 @@ def _as_array(values: Any) -> Any:
     return np.asarray(values, np.float32 if kinds == {np.float32} else object)
 
 
-def _described(heading: Any, given: Any, values: Any) -> Column:
+def _as_column(heading: Any, given: Any, values: Any) -> Column:
     first = values[:SAMPLE].tolist()
     sample = [str(value).strip() for value in first]
     real = values.dtype.kind in "biufO" and all(isinstance(value, Real) for value in first)
@@ -137,8 +137,8 @@ def _described(heading: Any, given: Any, values: Any) -> Column:
     return Column(str(heading).strip(), sample, numeric and not nominal)
 
 
-def _namer(names: Names, column: str | None = None) -> Callable[[int], str]:
-    """A function that says where a row is, for an error."""
+def _row_namer(names: Names, column: str | None = None) -> Callable[[int], str]:
+    """A function from a row to words for an error, such as "Row 3 (D), column 'x',"."""
     in_column = "" if column is None else f", column {column!r},"
     return lambda row: f"Row {row}" + (f" ({names[row]})" if names else "") + in_column
 
@@ -172,7 +172,7 @@ def _checked_size(array: Floats, names: Names) -> Floats:
     largest = np.abs(array).max(axis=1)
     if largest.max() and not 1e-100 < largest.max() < 1e100:  # squares would overflow or vanish
         raise ValueError(
-            f"{_namer(names)(int(largest.argmax()))} holds {largest.max():g}, and the largest "
+            f"{_row_namer(names)(int(largest.argmax()))} holds {largest.max():g}, and the largest "
             "value must lie between 1e-100 and 1e100. Use other units."
         )
     return array
@@ -212,15 +212,15 @@ def unpack_distances(data: Any, size: int | None) -> tuple[Floats, Names]:
         names = list(dict.fromkeys(both))
         rows = rows.reindex(index=names, columns=names)
     size = size or len(names or ())
-    matrix = np.asarray(rows) if hasattr(rows, "shape") else _squared(rows, size)
+    matrix = np.asarray(rows) if hasattr(rows, "shape") else _as_square(rows, size)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{SHAPE}, not of shape {matrix.shape}.")
     precision = 1e-6 if matrix.dtype == np.float32 else 1e-12
-    matrix = _checked_size(_numbers(_mirrored(matrix), _namer(names)), names)
+    matrix = _checked_size(_numbers(_mirrored(matrix), _row_namer(names)), names)
     return _symmetric(matrix, precision), names or headings
 
 
-def _squared(rows: Sequence[Any], size: int) -> Any:
+def _as_square(rows: Sequence[Any], size: int) -> Any:
     """Rows that grow or shrink by one are half of a table, with or without its diagonal."""
     lengths = [len(row) if isinstance(row, Sized) else -1 for row in rows]
     if len(set(lengths)) < 2 and (lengths != [1] or rows[0][0] == 0):

@@ -10,7 +10,7 @@ import numpy as np
 from . import Floats, Ints, Mask, frozen
 from .checks import progress
 from .distances import Neighbourhoods
-from .formatting import agreeing, clusters_and_noise, count, listing, row_of
+from .formatting import LISTED, agreeing, clusters_and_noise, count, front_of, listing, row_of
 from .points import Points, as_points
 from .run import Density, Run, preferred_rows
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from .table import Table
 
 NOISE, UNSEEN = -1, -2
-TABLE_FRONTIER = 25  # whole frontiers would make the table quadratic
 
 # The phase, the current point, whether it is core, and the points that it brought in.
 Event = tuple[str, int, bool, Ints]
@@ -69,11 +68,13 @@ def dbscan(
 
 
 class DbscanRun(Run):
-    """`labels`, `roles` and `is_core` are by row. Step k looks at the point `ordering[k - 1]`."""
+    """A finished run of DBSCAN.
+
+    `labels`, `roles` and `is_core` are by row. Step k looks at the point `ordering[k - 1]`.
+    """
 
     def __init__(self, points: Points, density: Density, prefer: Rows = ()) -> None:
-        super().__init__(points, density)
-        self.prefer = prefer
+        super().__init__(points, density, prefer)
         n = len(points)
         labels, is_core = np.full(n, UNSEEN), np.zeros(n, dtype=bool)
         self.last_step = n + 1
@@ -120,11 +121,8 @@ class DbscanRun(Run):
         near, frontiers = [], []
         for step, p in enumerate(progress("table", rows), start=1):
             near.append(row_of(np.sort(neighbourhoods(p)[0]).tolist(), name))
-            coming = rows[step : step + TABLE_FRONTIER + 1]
-            waiting = [name(q) for q in coming if self.claimed_at[q] <= step]
-            if len(waiting) > TABLE_FRONTIER:
-                waiting[-1] = "…"
-            frontiers.append(", ".join(waiting) or "empty")
+            coming = rows[step : step + LISTED + 1]
+            frontiers.append(front_of([name(q) for q in coming if self.claimed_at[q] <= step]))
         return {
             "point": [name(p) for p in rows],
             "within ε": near,

@@ -15,6 +15,8 @@ from .run import Density, Run
 
 
 class Finding(NamedTuple):
+    """Whether one of DBSCAN's definitions holds of two points, and why."""
+
     claim: str
     holds: bool
     reason: str
@@ -162,7 +164,7 @@ DEFINITIONS = [
 
 
 class Reach:
-    """max(core distance of the source, distance). It needs the source's neighbours, but no walk."""
+    """The reachability of the target from the source: max(the source's core distance, distance)."""
 
     def __init__(self, points: Points, density: Density, source: int, target: int) -> None:
         self.run, self.source, self.target = Run(points, density), source, target

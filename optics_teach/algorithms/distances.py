@@ -13,9 +13,11 @@ from .checks import progress
 
 EARTH_RADIUS = 6371.0088  # km
 Rows = Ints | list[int]
-AT_ONCE = 200_000  # differences; more would not stay in the processor's cache
+AT_ONCE = (
+    200_000  # differences that are taken together; more would not stay in the processor's cache
+)
 BLOCK = 64  # nearby points that are searched together
-SMALL = 128  # about this many numbers may be kept for each point
+SMALL = 128  # a neighbourhood of about this many points may be kept until it is asked for
 TREE_FROM = 2_000  # fewer points are all measured in less time than scipy takes to load
 
 
@@ -36,7 +38,7 @@ def decimal_scale(values: Floats) -> float | None:
 class Space:
     """Distances from the differences of coordinates. A metric sets `length` or `positions`."""
 
-    power = 2.0  # of the differences, which is how scipy's k-d tree knows a metric
+    power = 2.0  # scipy's k-d tree knows a metric by the power to which it raises differences
 
     def __init__(self, coordinates: Floats) -> None:
         # In floats, 0.4 − 0.1 > 0.3. In tenths, 4 − 1 = 3 exactly, so we measure in tenths.
@@ -232,8 +234,8 @@ class Blocks:
 
     def _gaps(self, block: int, low: Floats, high: Floats) -> Floats:
         """The least distance from a block's box to each of some other boxes."""
-        apart = np.maximum(low - self.high[:, block, None], self.low[:, block, None] - high)
-        return self.space.length(np.maximum(apart, 0, out=apart))
+        gaps = np.maximum(low - self.high[:, block, None], self.low[:, block, None] - high)
+        return self.space.length(np.maximum(gaps, 0, out=gaps))
 
 
 class Neighbourhoods:
@@ -270,6 +272,7 @@ class Neighbourhoods:
         return near if candidates is None else candidates[near], distances[near]
 
     def _search(self, block: int) -> None:
+        """Find a block's candidates, and its points' answers too if those are small."""
         rows, candidates = self.blocks.rows[block], self.blocks.candidates(block, self.eps)
         for p in rows.tolist():
             del self.unsearched[p]
@@ -294,8 +297,10 @@ class Neighbourhoods:
 
 
 def nearest(space: Space | DistanceTable, k: int) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """Some rows at a time: those rows, the k points that are nearest to each (itself included, in
-    no order), and the distances to those."""
+    """The k nearest points to every point, itself included, in no order.
+
+    It yields a batch at a time: the rows, their nearest points, and the distances to those.
+    """
     everyone = np.arange(len(space))
     # A browser has no scipy, and measures every pair.
     if isinstance(space, Space) and len(space) > TREE_FROM and find_spec("scipy"):

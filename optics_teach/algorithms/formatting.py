@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Sequence, Sized
 from typing import Any
 
-import numpy as np
+from . import Ints
+
+LISTED = 25  # of a queue, in a state or a table. Whole queues would make a table quadratic.
 
 
 def number(value: float, extra: int = 0) -> str:
@@ -73,6 +75,7 @@ def count(n: int, noun: str) -> str:
 
 
 def agreeing(items: Sized, one: str, many: str) -> str:
+    """The form of a verb that goes with this many items."""
     return one if len(items) == 1 else many
 
 
@@ -84,13 +87,18 @@ def listing(items: Sequence[Any], word: Callable[[Any], str] = str, most: int = 
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def row_of(items: Sequence[Any], word: Callable[[Any], str], most: int = 25) -> str:
+def row_of(items: Sequence[Any], word: Callable[[Any], str], most: int = LISTED) -> str:
     """'A, B, C' for a printed state, which must not flood the screen."""
     rest = [f"… ({len(items):,} in all)"] if len(items) > most else []
     return ", ".join([word(item) for item in items[:most]] + rest) or "empty"
 
 
-def clusters_and_noise(labels: np.ndarray[Any, Any]) -> str:
+def front_of(queue: list[str]) -> str:
+    """'A, B, …' for a table, given up to LISTED + 1 entries from the front of a queue."""
+    return ", ".join(queue if len(queue) <= LISTED else [*queue[:LISTED], "…"]) or "empty"
+
+
+def clusters_and_noise(labels: Ints) -> str:
     """'2 clusters and 1 noise point'."""
     clusters = count(int(labels.max()) + 1, "cluster")
     return f"{clusters} and {count(int((labels == -1).sum()), 'noise point')}"

@@ -1,6 +1,7 @@
 """OPTICS as users call it: the finished run, each state of its walk, and their narration."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,7 +11,17 @@ import numpy as np
 from . import Floats, Ints, Mask, frozen
 from .checks import progress
 from .distances import Neighbourhoods, nearest, within
-from .formatting import agreeing, count, listing, nth_nearest, number, row_of, told_apart
+from .formatting import (
+    LISTED,
+    agreeing,
+    count,
+    front_of,
+    listing,
+    nth_nearest,
+    number,
+    row_of,
+    told_apart,
+)
 from .optics_walk import Event, Seeds, tied, update, walk
 from .points import Points, as_points, checked_labels
 from .run import Density, Ordering, preferred_rows
@@ -20,8 +31,7 @@ from .xi import XiTree
 if TYPE_CHECKING:
     from .table import Table
 
-CHECKPOINTS = 100  # so a seek replays at most a hundredth of the walk
-TABLE_SEEDS = 25  # whole queues would make the table quadratic
+CHECKPOINTS = 100  # so any state is found by replaying at most a hundredth of the walk
 
 
 def optics(
@@ -57,17 +67,19 @@ class Checkpoint(NamedTuple):
 
 
 class OpticsRun(Ordering):
-    """`ordering`, `reachability_list` and `core_distance_list` are in the order of the walk;
-    `reachability`, `core_distance`, `predecessor` and `position` are by row."""
+    """A finished run of OPTICS.
+
+    `ordering`, `reachability_list` and `core_distance_list` are in the order of the walk.
+    `reachability`, `core_distance`, `predecessor` and `position` are by row.
+    """
 
     def __init__(self, points: Points, density: Density, prefer: tuple[int, ...]) -> None:
-        super().__init__(points, density)
-        self.prefer = prefer
+        super().__init__(points, density, prefer)
         self._spacing = max(len(points) // CHECKPOINTS + 1, 64)
         self._checkpoints: list[Checkpoint] = []
         ordering: list[int] = []
         reachabilities, cores = [], []
-        seeds = self._no_seeds()
+        seeds = self._empty_queue()
         self.priority = frozen(seeds.priority)
         with progress("OPTICS", total=len(points)) as bar:
             for phase, p, value in walk(self._neighbourhoods, density.needed, seeds):
@@ -92,7 +104,7 @@ class OpticsRun(Ordering):
         self.point_steps = frozen(np.r_[1, 2 + (self.core_distance_list < inf)].cumsum())
         self.last_step = int(self.point_steps[-1])
 
-    def _no_seeds(self) -> Seeds:
+    def _empty_queue(self) -> Seeds:
         return Seeds(len(self.points), self.prefer)
 
     def _walk_again(self, seeds: Seeds) -> Iterator[Event]:
@@ -104,7 +116,7 @@ class OpticsRun(Ordering):
         >>> [state.phase for state in optics([0, 1], min_pts=2).steps()]
         ['ready', 'start', 'measure', 'update', 'pop', 'measure', 'update', 'done']
         """
-        seeds = self._no_seeds()
+        seeds = self._empty_queue()
         state = OpticsState(self, 0, "ready", None, seeds)
         yield state
         for step, (phase, p, _) in enumerate(self._walk_again(seeds), start=1):
@@ -120,7 +132,7 @@ class OpticsRun(Ordering):
         """
         step = self.checked_step(step)
         if step == 0:
-            return OpticsState(self, step, "ready", None, self._no_seeds())
+            return OpticsState(self, step, "ready", None, self._empty_queue())
         position = int(np.searchsorted(self.point_steps[:-1], step, side="right")) - 1
         p, seeds = int(self.ordering[position]), self._seeds_after_taking(position)
         if step == self.last_step:
@@ -133,14 +145,14 @@ class OpticsRun(Ordering):
         return OpticsState(self, step, phase, p, seeds, before)
 
     def _seeds_after_taking(self, position: int) -> Seeds:
-        """Replay the finished ordering from the checkpoint before this position. The place last
-        sought is one too, since a stepper mostly asks for the steps just after it."""
+        """The queue at a position, found by replaying the ordering from the nearest checkpoint."""
+        # A stepper mostly asks for the next step, so the last answer serves as a checkpoint too.
         checkpoint, latest = self._checkpoints[position // self._spacing], self._latest
         if checkpoint.position < latest.position <= position:
             checkpoint = latest
-        start, seeds = checkpoint.position, self._no_seeds()
-        seeds.key[self.ordering[: start + 1]] = -inf
-        seeds.predecessor[self.ordering[: start + 1]] = self.predecessor[self.ordering[: start + 1]]
+        start, seeds = checkpoint.position, self._empty_queue()
+        taken = self.ordering[: start + 1]
+        seeds.key[taken], seeds.predecessor[taken] = -inf, self.predecessor[taken]
         seeds.set_keys(checkpoint.rows, checkpoint.keys, checkpoint.sources)
         for earlier in range(start, position):
             self._offer(seeds, self.ordering.item(earlier))
@@ -160,14 +172,11 @@ class OpticsRun(Ordering):
         """
         from .table import Table
 
-        name, seeds, queues = self.points.name, self._no_seeds(), []
+        name, seeds, queues = self.points.name, self._empty_queue(), []
         for phase, _, core in progress("table", self._walk_again(seeds), self.last_step - 1):
             if phase == "update" or (phase == "measure" and core == inf):
-                rows = seeds.first(TABLE_SEEDS + 1)
-                keys = seeds.key[rows].tolist()
-                entries = [f"{name(q)}: {number(key)}" for q, key in zip(rows, keys, strict=True)]
-                entries[TABLE_SEEDS:] = ["…"] if len(entries) > TABLE_SEEDS else []
-                queues.append(", ".join(entries) or "empty")
+                rows = seeds.first(LISTED + 1).tolist()
+                queues.append(front_of([f"{name(q)}: {number(seeds.key.item(q))}" for q in rows]))
         columns = {
             "point": [name(p) for p in self.ordering],
             "reachability": self.reachability_list,
@@ -194,16 +203,13 @@ class OpticsRun(Ordering):
         """
         labels = self.clusters(min_size) if labels is None else labels
         labels = labels.labels if isinstance(labels, Tree) else labels
-        return survival(
-            checked_labels(labels, len(self.points)), self._halved_and_doubled, min_size
-        )
+        labels = checked_labels(labels, len(self.points))
+        return survival(labels, self._halved_and_doubled, min_size)
 
     @cached_property
     def _halved_and_doubled(self) -> list["OpticsRun"]:
-        return [
-            OpticsRun(self.points, Density(self.eps, min_pts, self.count_self), self.prefer)
-            for min_pts in (max(self.min_pts // 2, 1), 2 * self.min_pts)
-        ]
+        others = max(self.min_pts // 2, 1), 2 * self.min_pts
+        return [self.rerun(self.points, replace(self.density, min_pts=other)) for other in others]
 
     def xi(self, xi: float | None = None, min_size: int | None = None) -> XiTree:
         """The tree of valleys with steep walls. With no `min_size`, it ends at those that last.
@@ -401,9 +407,10 @@ class BorderCheck:
         self.run = run
         self._k = min(run.density.needed, len(run.points))
         small = len(run.points) * self._k <= 2_000_000  # or else they are found anew each time
-        self._kept = list(nearest(run.points.space, self._k)) if small else None
+        self._nearest = list(nearest(run.points.space, self._k)) if small else None
 
     def differing(self, eps: float) -> Mask:
+        """By row, whether the cut at `eps` puts a point elsewhere than DBSCAN does."""
         labels, n = self.run.cut(eps), len(self.run.points)
         core = within(self.run.core_distance, eps)
         # DBSCAN starts clusters in row order, so know each by its first core point. Noise is n.
@@ -411,7 +418,7 @@ class BorderCheck:
         np.minimum.at(first, labels[core], np.flatnonzero(core))
         by_cut = first[labels]
         claims, differs = np.where(core, by_cut, n), np.zeros(n, dtype=bool)
-        for rows, near, distances in self._kept or nearest(self.run.points.space, self._k):
+        for rows, near, distances in self._nearest or nearest(self.run.points.space, self._k):
             rest = np.flatnonzero(~core[rows])
             first_claim = claims[near[rest]].min(1, where=within(distances[rest], eps), initial=n)
             differs[rows[rest]] = first_claim != by_cut[rows[rest]]

@@ -168,7 +168,7 @@ class Points:
         return self._unscaled or self
 
     def measurements(self) -> dict[str, Floats]:
-        """What is known of the points in numbers, by column, in the units that they came in."""
+        """Each column of numbers by its heading, as it was before any standardising."""
         if self._metric in ("table", "haversine"):  # a mean of longitudes would mislead
             return {}
         array = np.asarray(self.unscaled)
@@ -179,11 +179,8 @@ class Points:
         """For each point, its row of the user's table in words, if there was a table."""
         if not self.columns:
             return None
-        columns, rows = (
-            self.unscaled.columns or (),
-            np.asarray(self.unscaled)[:, :RECORDED].tolist(),
-        )
-        return tuple(record(columns, map(in_full, row)) for row in rows)
+        rows = np.asarray(self.unscaled)[:, :RECORDED].tolist()
+        return tuple(record(self.unscaled.columns or (), map(in_full, row)) for row in rows)
 
     def with_rows(self, array: Floats, names: Iterable[str] | None) -> "Points":
         """Other points in the same columns and metric."""
@@ -222,6 +219,7 @@ def as_points(points: Any) -> Points:
 
 
 def record(headings: Iterable[str], cells: Iterable[str]) -> str:
+    """'species Adelie; mass 3750', for one row of a table."""
     pairs = list(zip(headings, cells, strict=False))[:RECORDED]
     return "; ".join(f"{heading:.30} {cell:.30}" for heading, cell in pairs if cell)
 

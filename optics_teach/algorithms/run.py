@@ -1,9 +1,9 @@
-"""What a run of either algorithm has: its points, its ε and its MinPts."""
+"""What a run of either algorithm has, and the ordering that OPTICS adds, with its cut."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -41,14 +41,20 @@ class Density:
 
 
 class Run:
-    """The points and the settings. Everything downstream reads them from here."""
+    """The points and the settings. `prefer` holds the rows that go first when there is a choice."""
 
     last_step: int
     point_steps: Ints  # the step at which each point is taken, and then the last step
     distance_evaluations: int
 
-    def __init__(self, points: Points, density: Density) -> None:
-        self.points, self.density = points, density
+    def __init__(self, points: Points, density: Density, prefer: tuple[int, ...] = ()) -> None:
+        self.points, self.density, self.prefer = points, density, prefer
+
+    def rerun(self, points: Points, density: Density) -> Self:
+        """The same algorithm on these points with these settings. It runs only if they are new."""
+        if points is self.points and density == self.density:
+            return self
+        return type(self)(points, density, self.prefer)
 
     @cached_property
     def _neighbourhoods(self) -> Neighbourhoods:
@@ -123,7 +129,7 @@ def preferred_rows(points: Points, prefer: Any) -> tuple[int, ...]:
 
 
 def check_run(run: Any, kinds: type[Run] | tuple[type[Run], ...], maker: str) -> None:
-    """Refuse what did not come from `maker`, such as the points in place of their run."""
+    """Refuse what the function `maker` did not return, such as points in place of their run."""
     if not isinstance(run, kinds):
         raise ValueError(f"run must be the result of {maker}(...), not {run!r:.80}.")
 

@@ -5,8 +5,8 @@ The dendrogram is that of Sander, Qin, Lu, Niu and Kovarsky (2003), and the choi
 ripples and the trimming of outliers are this project's own.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil, inf, sqrt
 
 import numpy as np
@@ -27,15 +27,18 @@ TRUSTED = 0.75  # the least share for which a cluster counts as surviving
 
 @dataclass(eq=False)
 class Valley:
-    """`wall` is the height at which it splits off. Its inner bars are all but its first.
-    `layers` are the parts that it is made of, from the narrowest to the widest."""
+    """The bars from the position `first` to `last`. Its inner bars are all but its first."""
 
     first: int
     last: int
-    wall: float = inf
+    wall: float = inf  # the height at which it splits off
     stability: float = 0
     children: list["Valley"] = field(default_factory=list)
-    layers: list[Part] = field(default_factory=list)
+    layers: list[Part] = field(default_factory=list)  # what it is made of, the narrowest first
+
+    @property
+    def span(self) -> Span:
+        return self.first, self.last
 
     @property
     def size(self) -> int:
@@ -48,7 +51,7 @@ class Valley:
 def clusters(run: Ordering, min_size: int | None) -> "Tree":
     """The valleys that last, under the wider valleys that hold them."""
     sizes = Sizes(run, min_size)
-    return choose(all_valleys(run, sizes), run, sizes)
+    return Tree(run, list(choose(all_valleys(run, sizes), run, sizes).values()), sizes.given)
 
 
 def all_valleys(run: Ordering, sizes: "Sizes") -> list[Valley]:
@@ -56,30 +59,30 @@ def all_valleys(run: Ordering, sizes: "Sizes") -> list[Valley]:
     return condense(dendrogram(run.reachability_list), sizes.counts, lowest_bar(run))
 
 
-def choose(roots: list[Valley], run: Ordering, sizes: "Sizes") -> "Tree":
-    """Prune and trim these valleys, in place."""
-    keep_lasting(roots, run, sizes)
-    for valley in from_the_bottom(roots):
-        trim(valley, run.reachability_list, sizes.longest_outliers(valley))
-    kept = [valley for valley in from_the_bottom(roots) if valley.size >= sizes.least]
-    return Tree(run, kept, sizes.given)
+def choose(roots: list[Valley], run: Ordering, sizes: "Sizes") -> dict[Valley, Valley]:
+    """Each valley that lasts, and each one around those, with a copy that has no far outliers."""
+    lasting, copies = set(most_stable(roots, run, sizes)), dict[Valley, Valley]()
+    for valley in from_the_bottom(roots, lasting):
+        children = [] if valley in lasting else [copies[child] for child in valley.children]
+        copies[valley] = trimmed(replace(valley, children=children), run, sizes)
+    return {valley: copy for valley, copy in copies.items() if copy.size >= sizes.least}
 
 
 class Sizes:
-    """How large a part of the plot must be to count as a valley."""
+    """How large a part of the plot must be to count as a valley. `given` is the user's min_size."""
 
     def __init__(self, run: Ordering, min_size: int | None) -> None:
         self.given = None if min_size is None else whole_number(min_size, "min_size", least=2)
         self.least = self.given or max(run.density.needed, 2)
-        self.plenty = self.given or max(ceil(sqrt(len(run.points))), self.least)
+        self.large = self.given or max(ceil(sqrt(len(run.points))), self.least)
 
     def counts(self, size: int, highest: float, wall: float) -> bool:
         """A large part always counts, and a small one only behind a clear wall."""
-        return size >= self.plenty or (size >= self.least and within(CLEAR * highest, wall))
+        return size >= self.large or (size >= self.least and within(CLEAR * highest, wall))
 
     def longest_outliers(self, valley: Valley) -> int:
         """The most points that may be trimmed off one end."""
-        return self.plenty - 1 if self.given else min(self.plenty, ceil(valley.size / 2)) - 1
+        return self.large - 1 if self.given else min(self.large, ceil(valley.size / 2)) - 1
 
 
 def lowest_bar(run: Ordering) -> float:
@@ -131,12 +134,14 @@ def condense(
     return valleys
 
 
-def from_the_bottom(roots: list[Valley]) -> list[Valley]:
-    """Every valley from left to right, each after those inside it."""
+def from_the_bottom(roots: list[Valley], unopened: Container[Valley] = ()) -> list[Valley]:
+    """Every valley from left to right, each after those inside it; but none inside the unopened."""
     found, waiting = [], list(roots)
     while waiting:
-        found.append(waiting.pop())
-        waiting += found[-1].children
+        valley = waiting.pop()
+        found.append(valley)
+        if valley not in unopened:
+            waiting += valley.children
     return found[::-1]
 
 
@@ -148,19 +153,19 @@ def best_below(roots: list[Valley]) -> dict[Valley, float]:
     return below
 
 
-def keep_lasting(roots: list[Valley], run: Ordering, sizes: Sizes) -> None:
-    """Drop the children of each valley that is at least as stable as the best valleys below it."""
-    whole = roots[0] if len(roots) == 1 else None  # it would often win, and say nothing
-    for valley, below in best_below(roots).items():
-        if valley.stability >= below * (1 - 1e-12) and valley is not whole:
-            valley.children = []
-    if whole and not sizes.given and are_ripples(whole, run):
-        whole.children = []
+def most_stable(roots: list[Valley], run: Ordering, sizes: Sizes) -> list[Valley]:
+    """The outermost valleys that are at least as stable as the best valleys below them."""
+    below = best_below(roots)
+    stable = {valley for valley in below if valley.stability >= below[valley] * (1 - 1e-12)}
+    whole = roots[0] if len(roots) == 1 else None
+    if whole and whole.children:  # it would often win, and say nothing
+        stable.discard(whole)
+    chosen = [valley for valley in from_the_bottom(roots, stable) if valley in stable]
+    return [whole] if whole and not sizes.given and are_ripples(chosen, whole, run) else chosen
 
 
-def are_ripples(whole: Valley, run: Ordering) -> bool:
+def are_ripples(chosen: list[Valley], whole: Valley, run: Ordering) -> bool:
     """Whether fewer than two of the chosen valleys are deeper than chance alone would dig."""
-    chosen = [valley for valley in from_the_bottom([whole]) if not valley.children]
     bars = run.reachability_list
     # Piles of duplicates are an effect of rounding, unless they are nearly all that there is.
     if sum(valley.size for valley in chosen) < 0.9 * whole.size:
@@ -177,16 +182,18 @@ def are_ripples(whole: Valley, run: Ordering) -> bool:
     return sum(map(is_real, chosen)) < 2
 
 
-def trim(valley: Valley, bars: Floats, longest: int) -> None:
-    """Cut far outliers off both ends of a valley, but no point of a valley inside it."""
-    valley.last -= _outliers(valley.inner(bars)[::-1], longest)
-    valley.first += _outliers(valley.inner(bars), longest)
+def trimmed(valley: Valley, run: Ordering, sizes: Sizes) -> Valley:
+    """A copy without the far outliers at its two ends. It keeps every point of its children."""
+    bars, longest = run.reachability_list, sizes.longest_outliers(valley)
+    last = valley.last - _outliers(valley.inner(bars)[::-1], longest)
+    first = valley.first + _outliers(bars[valley.first + 1 : last + 1], longest)
     for child in valley.children:
-        valley.first, valley.last = min(valley.first, child.first), max(valley.last, child.last)
+        first, last = min(first, child.first), max(last, child.last)
+    return replace(valley, first=first, last=last)
 
 
 def _outliers(inner: Floats, longest: int) -> int:
-    """The longest stretch at the front, up to `longest`, that towers over all the other bars."""
+    """How many bars at the front, `longest` at most, tower over all the other bars."""
     front = inner[: longest + 1]
     if len(front) < 2 or front[0] <= FAR * inner[-1]:
         return 0
@@ -202,7 +209,7 @@ class Tree:
 
     def __init__(self, run: Ordering, valleys: list[Valley], min_size: int | None) -> None:
         self.run, self.valleys, self.min_size = run, valleys, min_size
-        self.spans = [(valley.first, valley.last) for valley in valleys]
+        self.spans = [valley.span for valley in valleys]
         self.leaves: list[Span] = []
         labels = np.full(len(run.points), -1)
         for first, last in self.spans:
@@ -239,7 +246,7 @@ class Tree:
             ends = [end for end in ends if end >= valley.first] + [valley.last]
             lines.append(
                 f"{'  ' * min(len(ends), 12)}positions {valley.first} to {valley.last}: "
-                f"{self.describe(valley)}{label.get((valley.first, valley.last), '')}"
+                f"{self.describe(valley)}{label.get(valley.span, '')}"
             )
         if len(outline) > PRINTED:
             lines.append(f"  … and {len(outline) - PRINTED:,} more")
@@ -247,30 +254,27 @@ class Tree:
 
 
 class Hierarchy:
-    """`valleys` each come after those inside them. `chosen` starts as the valleys that last, and
-    gives what is left of each without its far outliers."""
+    """Every valley of a plot, and a choice among them that a learner can change.
+
+    `chosen` starts as the valleys that last. It holds each with a copy that has no far outliers.
+    """
 
     def __init__(self, run: Ordering, min_size: int | None) -> None:
         self.run, self.sizes = run, Sizes(run, min_size)
         roots = all_valleys(run, self.sizes)
         self.valleys, self.below = from_the_bottom(roots), best_below(roots)
         self.parent = {child: valley for valley in self.valleys for child in valley.children}
-        spare = all_valleys(run, self.sizes)  # choosing prunes and trims, so it gets a copy
-        original = dict(zip(from_the_bottom(spare), self.valleys, strict=True))
-        tree, self.lasting = choose(spare, run, self.sizes), dict[Valley, Span]()
-        leaves = set(tree.leaves)
-        for valley, span in zip(tree.valleys, tree.spans, strict=True):
-            if span in leaves:
-                self.lasting[original[valley]] = span
+        kept = choose(roots, run, self.sizes)
+        leaves = set(Tree(run, list(kept.values()), min_size).leaves)
+        self.lasting = {valley: copy for valley, copy in kept.items() if copy.span in leaves}
         self.chosen = dict(self.lasting)
 
     def in_order(self) -> list[Valley]:
-        """The chosen valleys, by their clusters' numbers."""
+        """The chosen valleys from left to right, which is how their clusters are numbered."""
         return sorted(self.chosen, key=lambda valley: valley.first)
 
     def tree(self) -> Tree:
-        leaves = [Valley(*self.chosen[v], v.wall, v.stability) for v in self.in_order()]
-        return Tree(self.run, leaves, self.sizes.given)
+        return Tree(self.run, [self.chosen[valley] for valley in self.in_order()], self.sizes.given)
 
     def toggle(self, valley: Valley) -> None:
         """Drop a chosen valley, or choose another. It replaces any that are inside it, and one
@@ -284,14 +288,14 @@ class Hierarchy:
             beside += [child for child in self.parent[path].children if child is not path]
             path = self.parent[path]
         for new in [valley, *beside] if self.chosen.pop(path, None) else [valley]:
-            alone = Valley(new.first, new.last)
-            trim(alone, self.run.reachability_list, self.sizes.longest_outliers(alone))
-            self.chosen[new] = alone.first, alone.last
+            self.chosen[new] = trimmed(replace(new, children=[]), self.run, self.sizes)
 
 
 def survival(labels: Ints, others: Sequence[Ordering], min_size: int | None) -> Floats:
-    """For each cluster, its best overlap with a valley of another run, in the run that has the
-    worst. An overlap is the points in both over the points in either: Jaccard's index.
+    """How much of each cluster is still a valley in the other runs. A chance ripple is not.
+
+    In each run, the cluster scores its best overlap with any valley: the points in both over the
+    points in either, which is Jaccard's index. The lowest of those scores is its survival.
 
     A lone cluster that holds nine tenths of the points gets NaN. The whole plot is a valley of any
     run, on any data, so its survival would say nothing.
@@ -305,7 +309,7 @@ def survival(labels: Ints, others: Sequence[Ordering], min_size: int | None) -> 
 
 def _overlaps(members: list[Ints], run: Ordering, min_size: int | None) -> list[float]:
     valleys = from_the_bottom(all_valleys(run, Sizes(run, min_size)))
-    first, last = np.reshape([(valley.first, valley.last) for valley in valleys], (-1, 2)).T
+    first, last = np.reshape([valley.span for valley in valleys], (-1, 2)).T
     best = []
     for rows in members:
         positions = np.sort(run.position[rows])

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .checks import is_number
+from .checks import as_float, is_number
 from .formatting import count, in_full, number
 from .run import Ordering
-from .tree import Sizes, Span, Tree, Valley, clusters, from_the_bottom, trim
+from .tree import Sizes, Span, Tree, Valley, clusters, from_the_bottom, trimmed
 
 
 class XiState(NamedTuple):
@@ -33,7 +33,7 @@ class XiState(NamedTuple):
 def checked_xi(xi: float) -> float:
     if not is_number(xi) or not 0 < xi < 1:
         raise ValueError(f"xi must be a number strictly between 0 and 1, not {xi!r:.40}.")
-    return float(str(xi) if isinstance(xi, np.floating) else xi)
+    return as_float(xi)
 
 
 def default_xi(min_size: int | None) -> float:
@@ -88,8 +88,11 @@ class Scan:
         yield XiState("done", "The scan has reached the end of the plot.")
 
     def stretches(self) -> Iterator[tuple[str, Span]]:
-        """Each starts and ends with a steep step, never turns back, has at most MinPts steps in a
-        row that are not steep, and is as long as it can be."""
+        """The steep stretches, each with its way: "down" or "up".
+
+        A stretch starts and ends with a steep step, never turns back, has at most MinPts
+        steps in a row that are not steep, and is as long as it can be.
+        """
         steep, way = self.steep, self.ways
         patience, last = max(self.run.density.needed, 2), -1
         for first in np.flatnonzero(steep).tolist():
@@ -104,7 +107,7 @@ class Scan:
             yield "up" if way[first] > 0 else "down", (first, last)
 
     def pair(self, down: Span, up: Span, highest: float) -> XiState:
-        """Whether there is a valley between two stretches, whose highest bar between is given."""
+        """The valley between two stretches, or why there is none. `highest` is its top bar."""
         bars, first, last = self.bars, down[0], up[1]
         left, right = bars[first], bars[last + 1]  # the rims
 
@@ -156,14 +159,9 @@ class XiTree(Tree):
         self.xi = default_xi(min_size) if xi is None else checked_xi(xi)
         sizes = Sizes(run, min_size)
         self.scan = Scan(run, self.xi, sizes.least)
-        spans = set()
-        for state in self.steps():
-            if state.valley:
-                valley = Valley(*state.valley)
-                trim(valley, run.reachability_list, sizes.longest_outliers(valley))
-                if valley.size >= sizes.least:
-                    spans.add((valley.first, valley.last))
-        roots = _as_tree(spans)
+        found = [Valley(*state.valley) for state in self.steps() if state.valley]
+        valleys = [trimmed(valley, run, sizes) for valley in found]
+        roots = _as_tree({valley.span for valley in valleys if valley.size >= sizes.least})
         if not sizes.given:
             roots = _pruned(roots, clusters(run, None))
         super().__init__(run, from_the_bottom(roots), sizes.given)

@@ -226,7 +226,7 @@ def _cut_verdict(walk: WrittenWalk, on_walk: Feedback, cut: float, clusters: Any
         cores = [run.core_distance[p] if core is None else core for p, _, core in walk.entries]
         own.reachability_list, own.core_distance_list = np.array(bars), np.array(cores)
         own.position = np.argsort(order)
-        faults = misplaced(cut_labels(own, cut), order, read_groups(run.points, clusters))
+        faults = misplaced(own.cut(cut), order, read_groups(run.points, clusters))
         return 1 - len(faults) / len(order)
 
     return Part("Clusters", "", cut_judge(run, cut), credit).verdict(run.points, clusters)

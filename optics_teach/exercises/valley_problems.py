@@ -17,7 +17,7 @@ from ..algorithms.tree import (
     all_valleys,
     dendrogram,
     from_the_bottom,
-    keep_lasting,
+    most_stable,
 )
 from ..drawing.reachability import run_plot
 from ..drawing.scene import Axis, Plot
@@ -244,8 +244,7 @@ class LastingProblem(ValleysProblem):
         roots = all_valleys(self.run, self.sizes)
         for valley in from_the_bottom(roots):
             valley.stability = stabilities.get((valley.first, valley.last), valley.stability)
-        keep_lasting(roots, self.run, self.sizes)
-        return {(v.first, v.last) for v in from_the_bottom(roots) if not v.children}
+        return {v.span for v in most_stable(roots, self.run, self.sizes)}
 
     def task(self) -> str:
         return (

@@ -206,7 +206,7 @@ class TreeExplorer(Explorer):
 
     def _region(self, valley: Valley) -> Region:
         hierarchy, label = self._hierarchy, self._choice.numbers.get(valley)
-        first, last = hierarchy.chosen.get(valley, (valley.first, valley.last))
+        first, last = hierarchy.chosen.get(valley, valley).span
         text = "A valley" if label is None else f"Cluster {label}"
         text += f" of {count(last - first + 1, 'point')}: wall {number(valley.wall)}, "
         text += f"stability {number(valley.stability)}"
@@ -233,8 +233,7 @@ class TreeExplorer(Explorer):
             head = cells(f"How much of {which} survives", style="head")
             return Panel("clusters", [head, *rows], [1] * ACROSS, LINES + 1)
         for label, valley in enumerate(choice.valleys):
-            first, last = self._hierarchy.chosen[valley]
-            texts = str(label), f"{last - first + 1:,}", number(valley.stability)
+            texts = str(label), f"{self._hierarchy.chosen[valley].size:,}", number(valley.stability)
             rows.append(cells(*texts, _share(choice.survival[label]), style=styles[label]))
         heads = {"cluster": 22, "points": 22, "stability": 26, "survives": 30}
         return table("clusters", heads, rows, len(rows), LINES)
