@@ -25,26 +25,29 @@ def colour_clusters(plane: Plane, labels: Ints, before: Ints | None = None) -> I
     """
     members = np.flatnonzero(labels >= 0)
     sizes = np.bincount(labels[members])
-    wishes = np.zeros((len(sizes), CLUSTER_COLOURS))
-    wishes[np.arange(len(sizes)), np.arange(len(sizes)) % CLUSTER_COLOURS] = 0.1
+    liking = np.zeros((len(sizes), CLUSTER_COLOURS))
+    liking[np.arange(len(sizes)), np.arange(len(sizes)) % CLUSTER_COLOURS] = 0.1
     if before is not None:
         kept = members[before[members] >= 0]
-        np.add.at(wishes, (labels[kept], before[kept]), 0.8 / sizes[labels[kept]])
-    wishes -= wishes.max(axis=0, initial=0) / 2  # a newcomer avoids what another would like to keep
+        np.add.at(liking, (labels[kept], before[kept]), 0.8 / sizes[labels[kept]])
+    liking -= liking.max(axis=0, initial=0) / 2  # a newcomer avoids what another likes
     cells, weights, reach = _cells(plane, labels, members)
     taken = np.zeros((len(weights), CLUSTER_COLOURS), dtype=bool)
     colours, uses = np.full(len(sizes) + 1, -1), np.zeros(CLUSTER_COLOURS)
     for cluster in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
         own = cells[cluster]
-        best = (weights[own] @ taken[own] + uses - wishes[cluster]).argmin()
+        best = (weights[own] @ taken[own] + uses - liking[cluster]).argmin()
         colours[cluster], taken[own[:, None] + reach[own], best] = best, True
         uses[best] += 1
     return colours[np.maximum(labels, -1)]
 
 
 def _cells(plane: Plane, labels: Ints, members: Ints) -> tuple[list[Ints], Floats, Ints]:
-    """For each cluster, the cells that it is in, on a coarse grid and on a fine one; for each cell,
-    the cost of a clash there; and how far on the cells around it are."""
+    """Lay a coarse grid and a fine one over the picture, to see which clusters touch.
+
+    Return the cells that each cluster is in; the cost of two clusters sharing a colour in each
+    cell; and what to add to each cell's number to get those of the cells around it.
+    """
     places = ((plane.xy[members] - plane.low) / (plane.high - plane.low).max()).clip(0, 1)
     found, weights, reach, start = [], [], [], 0
     for side, cost in ((16, 1e4), (64, 1e7)):
@@ -66,12 +69,21 @@ def largest(labels: Ints) -> Ints:
     return order[(sizes[order] > 0) & ~speck]
 
 
+def labelled_points(
+    plane: Plane, labels: Ints, colours: Ints, core: Mask | None, about: str = "{role}"
+) -> list[Marks]:
+    """A clustering in full: the points, their names, and the clusters' numbers."""
+    dots = cluster_dots(plane, labels, colours, core, about)
+    return [*dots, *plane.names, cluster_tags(plane, labels, colours)]
+
+
 def cluster_dots(
     plane: Plane, labels: Ints, colours: Ints, core: Mask | None, about: str, outside: str = "noise"
 ) -> list[Marks]:
-    """Without `core`, every member is a dot. A label below −1 is left for the caller to draw.
+    """The points in their clusters' colours. Given `core`, border points get their own shape.
 
-    `about` is what pointing says, with {role} where the point's role and cluster go.
+    `about` is what pointing says, with {role} where the point's role and cluster go. `outside` is
+    the word for a point in no cluster. A label below −1 is left for the caller to draw.
     """
     marks = [plane.dots("noise", labels == -1, about.replace("{role}", outside))]
     for colour in np.flatnonzero(np.bincount(colours[labels >= 0])).tolist():
@@ -136,7 +148,10 @@ def is_text(labels: Any) -> bool:
 
 
 class Classes:
-    """The largest ten are numbered as they first appear. The rest, and blanks, are −1."""
+    """Classes that are known beforehand, such as species, with a colour and a shape for each.
+
+    In `numbers`, the largest ten are numbered as they first appear. The rest, and blanks, are −1.
+    """
 
     def __init__(self, names: Any, n: int) -> None:
         if isinstance(names, str | dict) or np.shape(names) != (n,):
@@ -153,7 +168,7 @@ class Classes:
             self.key.append(("other" if len(sizes) > CLASSES else "unknown", "untouched"))
 
     def points(self, plane: Plane, about: str) -> tuple[list[Marks], Key]:
-        """`about` is what pointing says, with {role} where the class goes."""
+        """The points and their key. `about` is what pointing says, with {role} for the class."""
         marks = [plane.dots("untouched", self.numbers < 0, about.replace("{role}", "no colour"))]
         for k, name in enumerate(self.names):
             words = about.replace("{role}", name.replace("{", "{\u200b"))  # a name is no template

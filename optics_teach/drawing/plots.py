@@ -16,7 +16,7 @@ from ..algorithms.points import as_points, checked_labels
 from ..algorithms.run import Density, Run, checked_cut
 from ..algorithms.tree import Tree
 from . import reachability, walks
-from .clusters import ROLES, Classes, cluster_dots, cluster_tags, colour_clusters, is_text
+from .clusters import ROLES, Classes, colour_clusters, is_text, labelled_points
 from .reachability import Clustered, height_axis
 from .scatter import Plane
 from .scene import Plot
@@ -46,9 +46,8 @@ def plot_points(
     state = points if isinstance(points, OpticsState | DbscanState) else None
     run = state.run if state else points if isinstance(points, Run) else None
     pixels = 290 if ax is None else min(ax.bbox.size) * 72 / ax.figure.dpi * 12.5 / TYPE
-    plane = Plane(
-        run.points if run else as_points(points), state.run.eps / 3 if state else 0, pixels
-    )
+    margin = state.run.eps / 3 if state else 0
+    plane = Plane(run.points if run else as_points(points), margin, pixels)
     note = str(run.density) if run else ""
     if clusters := _clustered(points, plane, labels, cut, xi):
         plot, note = plane.plot(*clusters.points()), f"{clusters.settings}\n{note}".strip()
@@ -89,42 +88,44 @@ def plot_reachability(
     >>> [text.get_text() for text in ax.texts[:3]]
     ['A', 'C', 'B']
     """
-    log, size = true_or_false(log, "log"), (8.5, 3.4)
-    if not isinstance(run, OpticsRun) and any(given is not None for given in (labels, cut, xi)):
-        raise ValueError("labels, cut= and xi= need the result of optics(...).")
-    if isinstance(run, OpticsState):
-        state, run = run, run.run
-        heights = height_axis(run.reachability, log=True) if log else walks.walk_heights(run)
-        plot = walks.optics_plot(state, heights, state.queue)
-        plot.key = reachability.scale_key(plot, run.reachability_list)
-    elif not isinstance(run, OpticsRun):
-        bars = _checked_bars(run)
-        plot, rows = (
-            reachability.empty_plot(len(bars), height_axis(bars, log=log)),
-            np.arange(len(bars)),
-        )
-        plot.marks, plot.key = (
-            reachability.bars(rows, bars, rows),
-            reachability.scale_key(plot, bars),
-        )
-    elif labels is None and cut is None and xi is None:
-        plot = reachability.run_plot(run, height_axis(run.reachability, log=log))
-    elif is_text(labels) and cut is None and xi is None:
-        classes = Classes(labels, len(run.points))
-        marks = reachability.coloured_bars(run, classes.numbers)
-        plot = reachability.run_plot(run, height_axis(run.reachability, log=log), marks)
-        plot.key = [*classes.key, *plot.key]
-    else:
-        plane = Plane(run.points)
-        if not (clusters := _clustered(run, plane, labels, cut, xi)):
-            labels = checked_labels(labels, len(run.points))
-            clusters = Clustered(run, plane, labels, colour_clusters(plane, labels))
-        plot = clusters.plot(height_axis(run.reachability, clusters.cut or 0, log))
-    if top is not None:
-        _set_top(plot, top, run.reachability_list if isinstance(run, OpticsRun) else bars)
+    log, note, names = true_or_false(log, "log"), "", None
     if isinstance(run, OpticsRun):
-        return _paint(plot, ax or _new_axes(size), str(run.density), run.points.names)
-    return _paint(plot, ax or _new_axes(size), "")
+        plot, bars = _finished_plot(run, labels, log, cut, xi), run.reachability_list
+    elif any(given is not None for given in (labels, cut, xi)):
+        raise ValueError("labels, cut= and xi= need the result of optics(...).")
+    elif isinstance(run, OpticsState):
+        state, run, bars = run, run.run, run.run.reachability_list
+        heights = height_axis(bars, log=True) if log else walks.walk_heights(run)
+        plot = walks.optics_plot(state, heights, state.queue)
+        plot.key = reachability.scale_key(plot, bars)
+    else:
+        bars = _checked_bars(run)
+        plot = reachability.empty_plot(len(bars), height_axis(bars, log=log))
+        positions = np.arange(len(bars))
+        plot.marks = reachability.bars(positions, bars, positions)
+        plot.key = reachability.scale_key(plot, bars)
+    if top is not None:
+        _set_top(plot, top, bars)
+    if isinstance(run, OpticsRun):
+        note, names = str(run.density), run.points.names
+    return _paint(plot, ax or _new_axes((8.5, 3.4)), note, names)
+
+
+def _finished_plot(run: OpticsRun, labels: Any, log: bool, cut: Any, xi: Any) -> Plot:
+    """The bars of a finished run: plain, coloured by known classes, or coloured by clusters."""
+    heights = height_axis(run.reachability, log=log)
+    if labels is None and cut is None and xi is None:
+        return reachability.run_plot(run, heights)
+    if is_text(labels) and cut is None and xi is None:
+        classes = Classes(labels, len(run.points))
+        plot = reachability.run_plot(run, heights, reachability.coloured_bars(run, classes.numbers))
+        plot.key = [*classes.key, *plot.key]
+        return plot
+    plane = Plane(run.points)
+    if not (clusters := _clustered(run, plane, labels, cut, xi)):
+        labels = checked_labels(labels, len(run.points))
+        clusters = Clustered(run, plane, labels, colour_clusters(plane, labels))
+    return clusters.plot(height_axis(run.reachability, clusters.cut or 0, log))
 
 
 def _set_top(plot: Plot, top: float, bars: Floats) -> None:
@@ -149,10 +150,8 @@ def plot_density(
     >>> plot_density([0, 1, 2, 10], min_pts=3, eps=2).get_ylabel()
     '1 / core distance'
     """
-    density, points = (
-        Density.checked(inf if eps is None else eps, min_pts, count_self),
-        as_points(points),
-    )
+    density = Density.checked(inf if eps is None else eps, min_pts, count_self)
+    points = as_points(points)
     cores = core_distances(points, density.needed)
     plot = reachability.density_plot(Plane(points), cores, density.eps)
     note = f"MinPts = {density.min_pts} ({density.convention})" if eps is None else str(density)
@@ -199,10 +198,8 @@ def _clustered(run: Any, plane: Plane, labels: Any, cut: Any, xi: Any) -> Cluste
 
 
 def _labelled(plane: Plane, labels: Any, core: Any) -> Plot:
-    colours = colour_clusters(plane, labels)
-    marks = cluster_dots(plane, labels, colours, core, "{role}")
     key = ROLES if core is not None else ROLES[2:] if (labels < 0).any() else []
-    return plane.plot([*marks, *plane.names, cluster_tags(plane, labels, colours)], key)
+    return plane.plot(labelled_points(plane, labels, colour_clusters(plane, labels), core), key)
 
 
 def _checked_bars(values: Any) -> Floats:
@@ -222,7 +219,7 @@ def _new_axes(size: tuple[float, float]) -> Axes:
 
 
 def _paint(plot: Plot, ax: Axes, note: str, names: Any = None, fill: bool = False) -> Axes:
-    """The settings and the legend go above the axes, where they hide nothing."""
+    """Paint a plot, with its legend and a note above the axes, where they hide nothing."""
     pen, room = Pen(TYPE, names), ax.bbox.width * 72 / ax.figure.dpi
     Painter(ax, plot, pen, fill)
     if rcParams["text.color"] != "black":  # around the axes is the user's figure, which may be dark

@@ -27,8 +27,10 @@ BRACKET_LINES = 5
 
 
 def ceiling(bars: Floats, level: float = 0) -> float:
-    """How high the scale goes. A far outlier is clipped, or it would flatten every valley; and so
-    is a level that is far above the bars."""
+    """How high the scale goes: up to the usual bars, and up to `level` if that is near them.
+
+    A far outlier is clipped, or it would flatten every valley.
+    """
     heights = bars[np.isfinite(bars) & (bars > 0)]
     if len(heights) == 0:
         return level if 0 < level < inf else 1.0
@@ -54,7 +56,7 @@ def empty_plot(n: int, heights: Axis, label: str = "position in the ordering") -
 def bars(
     positions: Ints, heights: Floats, rows: Ints, role: str = "bar", colour: int | None = None
 ) -> list[Marks]:
-    """Bars for some rows, with those that are undefined apart. The two arrays are by row."""
+    """Bars for some rows. `positions` and `heights` are by row. An undefined bar is hollow."""
     colours, defined = None if colour is None else np.array([colour]), np.isfinite(heights[rows])
     return [
         Marks("bars", look, positions, heights, rows=some, by_row=True, id="bar", colours=colours)
@@ -76,8 +78,15 @@ def level(value: float, name: str) -> Marks:
     return Marks("level", "level", y=np.array([value]), texts=[f"{name} = {setting(value)}"])
 
 
+def brackets(role: str, spans: Any, lines: Any = 0) -> Marks:
+    """A bracket under each span of bars, in the given lines of the strip below the plot."""
+    first, last = np.reshape(spans, (-1, 2)).T
+    return Marks("brackets", role, first - 0.5, np.zeros(len(first)) + lines, last + 0.5)
+
+
 def scale_key(plot: Plot, heights: Floats) -> Key:
-    """The first bar is always undefined, and the ∞ on the axis is enough to explain that one."""
+    """The legend for the bars that are off the scale: the undefined ones, and the clipped."""
+    # The first bar is always undefined. Among many, the ∞ on the axis explains that one.
     undefined = len(heights) <= FEW or np.isinf(heights[1:]).any()
     clipped = (heights[np.isfinite(heights)] > plot.y.high).any()
     return [("undefined", "undefined")] * int(undefined) + [("clipped", "clipped")] * int(clipped)
@@ -141,10 +150,8 @@ class Clustered:
     @staticmethod
     def by_cut(check: BorderCheck, plane: Plane, eps: float, before: Ints | None) -> "Clustered":
         """A cut with its core and border points, set beside DBSCAN."""
-        simple, differs = (
-            Clustered.by_simple_cut(check.run, plane, eps, before),
-            check.differing(eps),
-        )
+        simple = Clustered.by_simple_cut(check.run, plane, eps, before)
+        differs = check.differing(eps)
         verdict = f"differs on {count(int(differs.sum()), 'border point')}"
         caption = f"DBSCAN at that ε {verdict if differs.any() else 'finds the same'}."
         return replace(simple, caption=f"{simple.caption} {caption}", differs=differs)
@@ -186,8 +193,11 @@ class Clustered:
 
 
 def bracket_lines(tree: Tree) -> dict[Span, int]:
-    """The line of each bracket that is drawn, with the leaves on top. A deep tree would be a black
-    slab, so there a valley is left out if it is little narrower than the bracket around it."""
+    """For each valley that gets a bracket, its line under the plot. The leaves are on top.
+
+    A deep tree has too many lines. So a valley is left out unless the bracket around it is `step`
+    times as wide, and `step` grows until the rest fit.
+    """
     step, leaves = 1.0, set(tree.leaves)
     while True:
         lines: dict[Span, int] = {}
@@ -209,10 +219,9 @@ def _add_brackets(plot: Plot, tree: Tree, colours: Ints) -> None:
     plot.strip = BRACKET_LINES
     for role in ("bracket", "leaf"):
         spans = [span for span, line in lines.items() if (line == 0) == (role == "leaf")]
-        first, last = np.array(spans, dtype=float).reshape(-1, 2).T
-        down = np.array([lines[span] for span in spans], dtype=float)
-        shades = colours[first.astype(int)] if role == "leaf" else None
-        plot.marks.append(Marks("brackets", role, first - 0.5, down, last + 0.5, colours=shades))
+        marks = brackets(role, spans, [lines[span] for span in spans])
+        marks.colours = colours[[first for first, _ in spans]] if role == "leaf" else None
+        plot.marks.append(marks)
     if len(lines) < len(tree.spans):
         plot.key = [*plot.key, (f"{len(lines):,} of {len(tree.spans):,} valleys", "bracket")]
 

@@ -13,7 +13,7 @@ from ..algorithms.distances import EARTH_RADIUS
 from ..algorithms.formatting import coordinates, listing, shortened, snapped
 from ..algorithms.points import Points
 from ..data.datasets import coastline
-from .scene import Axis, Key, Marks, Plot
+from .scene import Axis, Key, Marks, Plot, strokes
 
 FEW = 30  # up to this many points are drawn with their names
 _ANGLES = np.linspace(0, 2 * np.pi, 97)
@@ -28,8 +28,9 @@ LANDMARKS = 300
 
 
 class Plane:
-    """`x` and `y` are where each row is drawn, and `low` and `high` are the corners of the view.
+    """A flat view of the points, which makes the marks that go on them.
 
+    `x` and `y` are where each row is drawn, and `low` and `high` are the corners of the view.
     `margin` is room around the points for their circles. `pixels` is about how large the picture
     will be, which decides where labels fit.
     """
@@ -123,11 +124,12 @@ class Plane:
         return [Marks("outline", role, x, y, self.x[rows], self.y[rows], rows, id=name or role)]
 
     def circle_key(self, eps: float, core: bool = True) -> Key:
+        """The legend for the circle of ε and, with `core`, for that of the core distance."""
         key = [("ε", "eps")] * (eps < np.inf) + [("core distance", "core distance")] * core
         return [] if self.projected else key
 
     def arrows(self, role: str, sources: Any, targets: Any, texts: Sequence[str] = ()) -> Marks:
-        """On a map they take the short way round."""
+        """An arrow from each source to its target. On a map it takes the short way round."""
         sources, targets = np.asarray(sources, np.intp), np.asarray(targets, np.intp)
         x, x2 = self.x[sources], self.x[targets]
         x2 = x2 - 360 * np.round((x2 - x) / 360) if self.on_globe else x2
@@ -136,9 +138,9 @@ class Plane:
         return marks
 
     def links(self, sources: Ints, targets: Ints, role: str = "link") -> Marks:
-        ends, gaps = self.arrows("link", sources, targets), np.full(len(targets), np.nan)
-        x, y = np.c_[ends.x, ends.x2, gaps].ravel(), np.c_[ends.y, ends.y2, gaps].ravel()
-        return Marks("line", role, x, y)
+        """Plain lines, which are quicker to paint than so many arrows."""
+        ends = self.arrows(role, sources, targets)
+        return strokes(role, [ends.x, ends.x2], [ends.y, ends.y2])
 
     @cached_property
     def names(self) -> list[Marks]:
@@ -184,14 +186,12 @@ class Plane:
         return self.showing(points.with_rows(array, names or None))
 
     def whereabouts(self) -> tuple[str, dict[str, Any]]:
-        """Words for where a point is, and the facts that they need."""
+        """The words " at (x, y)" for a mark's `about`, and the scene's facts that fill them in."""
         if self.projected:
             return "", {}
         if self.on_globe:
-            return " at ({y:full}, {east:full})", {
-                "y": self.y,
-                "east": np.asarray(self.points)[:, 1],
-            }
+            longitudes = np.asarray(self.points)[:, 1]
+            return " at ({y:full}, {east:full})", {"y": self.y, "east": longitudes}
         words = " at ({x:full}, {y:full})" if self.dimensions == 2 else " at {x:full}"
         return words, {"x": self.x, "y": self.y}
 
@@ -208,8 +208,11 @@ def label_halves(texts: Sequence[str]) -> Floats:
 
 
 def _free_sides(places: Floats, texts: list[str], room: Floats) -> Floats:
-    """For each label in turn, the side that keeps it clearest of the points, of the lines to their
-    nearest neighbours, of the labels before it, and of the edge. All is in pixels."""
+    """The side of its point on which each label goes. `places` and `room` are in pixels.
+
+    Each label in turn takes the side where it covers least: of the points, of the lines to their
+    nearest neighbours, of the labels before it, and of the picture's edge.
+    """
     nearest = np.argsort(np.linalg.norm(places[:, None] - places, axis=2))[:, 1:4]
     midpoints = ((places[:, None] + places[nearest]) / 2).reshape(-1, 2)
     centres = np.vstack([places, midpoints])
@@ -222,9 +225,8 @@ def _free_sides(places: Floats, texts: list[str], room: Floats) -> Floats:
         # Otherwise the side that faces away from the other points leaves room for their labels.
         crowding = (300 / (np.linalg.norm(options[:, None] - places, axis=2) + 10)) ** 2
         crowding[:, (places == place).all(axis=1)] = 0
-        crowding[(abs(options[:, None] - places).sum(axis=2) < 30) & (crowding > 0)] += (
-            400  # whose?
-        )
+        # A label right beside another point would be taken for that point's.
+        crowding[(abs(options[:, None] - places).sum(axis=2) < 30) & (crowding > 0)] += 400
         best = ((across * up).sum(axis=0) + 8 * outside + crowding.sum(axis=1) / 4).argmin()
         centres, sizes = np.vstack([centres, options[best]]), np.vstack([sizes, half])
         sides.append(SIDES[best])

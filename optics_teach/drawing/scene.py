@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Marks:
 
 @dataclass
 class Axis:
-    """An `endless` axis has a level for ∞ above `high`, and clips what lies between the two."""
+    """An `endless` axis has a place for ∞ at its top. Any other value over `high` is clipped."""
 
     low: float
     high: float
@@ -76,7 +76,7 @@ class ListLine(NamedTuple):
     head: str
     short_head: str
     cells: Sequence[Cell]
-    widest: str  # of all that it will ever hold, so that its layout never jumps
+    widest: str  # the widest text that a cell will ever hold, so that the layout never jumps
 
 
 class Region(NamedTuple):
@@ -166,6 +166,12 @@ class Scene:
         return next(panel for panel in self.panels if panel.name == name)
 
 
+def strokes(role: str, x: Sequence[Any], y: Sequence[Any]) -> Marks:
+    """Many separate strokes as one line. x[0] and y[0] hold their first corners, and so on."""
+    gaps = np.full(len(x[0]), np.nan)
+    return Marks("line", role, np.transpose([*x, gaps]).ravel(), np.transpose([*y, gaps]).ravel())
+
+
 def cells(*texts: str, style: str = "", row: int | None = None) -> list[Cell]:
     return [Cell(text, style, row) for text in texts]
 
@@ -177,8 +183,19 @@ def paragraphs(name: str, *parts: Cell) -> Panel:
 def table(
     name: str, heads: dict[str, int], front: list[list[Cell]], total: int, lines: int
 ) -> Panel:
-    """The front of a list of `total` rows, in at most `lines`, under headings with their widths."""
+    """A table of `total` rows that shows at most `lines` of them, from those in `front`.
+
+    `heads` gives the heading of each column, and its share of the width.
+    """
     if total > lines:
         front = [*front[: lines - 1], cells(f"… and {total - lines + 1:,} more", style="dim")]
     rows = [cells(*heads, style="head"), *(front or [cells("empty", style="dim")])]
     return Panel(name, rows, list(heads.values()), lines + 1)
+
+
+def grid(name: str, title: str, entries: list[Cell], columns: int, lines: int) -> Panel:
+    """Entries from left to right under a title, with room for `lines` rows of them."""
+    entries = entries + [Cell("")] * (-len(entries) % columns)
+    rows = [entries[at : at + columns] for at in range(0, len(entries), columns)]
+    rows = [cells(title, style="head"), *(rows or [cells("empty", style="dim")])]
+    return Panel(name, rows, [1] * columns, lines + 1)

@@ -25,11 +25,12 @@ CELL_COLOURS = {"head": LIGHT["dim"], "dim": LIGHT["dim"], "waiting": LIGHT["amb
 FONT = "DejaVu Sans"  # it comes with matplotlib
 FINITE = 0.86  # the share of an endless axis that is under its clipping line
 COLUMNS = 900  # beyond this many, neighbouring bars share a column
+UNDER_BARS = ("data", "axes fraction")  # x is a position, and y = 0 is the foot of the plot
 BRACKET = 0.62  # the height of a line of brackets, in type sizes
 
 
 @cache
-def _advance(letter: str) -> float | None:
+def _letter_width(letter: str) -> float | None:
     """A letter's width at size 1, or None if the font lacks it."""
     font = get_font(findfont(FontProperties(family=[FONT], style="normal", weight="normal")))
     font.set_size(100, 72)
@@ -38,7 +39,7 @@ def _advance(letter: str) -> float | None:
 
 
 def text_width(text: str, size: float) -> float:
-    return size * sum(_advance(letter) or 0.6 for letter in text)
+    return size * sum(_letter_width(letter) or 0.6 for letter in text)
 
 
 def wrapped(text: str, room: float, size: float) -> list[str]:
@@ -78,7 +79,7 @@ class Pen:
 
     @staticmethod
     def _has_letters(text: str) -> bool:
-        return all(letter == "\n" or _advance(letter) is not None for letter in set(text))
+        return all(letter == "\n" or _letter_width(letter) is not None for letter in set(text))
 
     def width(self, text: str) -> float:
         return text_width(self.legible(text), self.size)
@@ -116,13 +117,13 @@ def room_below(plot: Plot, pen: Pen, width: float) -> float:
 class Painter:
     """Paints one plot. With `fill`, equal axes widen to take all the room that `ax` has."""
 
-    def __init__(self, ax: Axes, plot: Plot, pen: Pen, fill: bool = True, heads: str = "") -> None:
+    def __init__(self, ax: Axes, plot: Plot, pen: Pen, fill: bool = True) -> None:
         self.ax, self.plot, self.pen = ax, plot, pen
-        self.tagged: list[tuple[Floats, float]] = []
+        self.tagged: list[tuple[Floats, float]] = []  # each tag's place, and half its width
         self._set_limits(fill)
         self.size = np.array(ax.bbox.size) * 72 / ax.figure.dpi  # in typographic points
         self._draw_axes()
-        self._draw_lists(heads or "head")
+        self._draw_lists()
         for order, marks in enumerate(plot.marks):
             self.zorder = 2 + order / 100
             getattr(self, f"_{marks.kind}")(marks)
@@ -153,6 +154,7 @@ class Painter:
         return y.low + (y.high - y.low) * share / FINITE
 
     def _shown(self, values: Floats) -> Floats:
+        """Where heights are drawn: on an endless axis, ∞ at the top and the rest clipped."""
         y = self.plot.y
         if not y.endless:
             return values
@@ -163,12 +165,8 @@ class Painter:
         ax.set(facecolor="white", axisbelow=True)
         ax.grid(color=LIGHT["faint"], lw=0.8)
         ax.grid(plot.grid)
-        look: dict[str, Any] = {
-            "labelsize": pen.size,
-            "labelfontfamily": FONT,
-            "labelcolor": LIGHT["dim"],
-        }
-        ax.tick_params(which="both", color=LIGHT["silver"], length=2.5, pad=2, **look)
+        ax.tick_params(which="both", color=LIGHT["silver"], length=2.5, pad=2)
+        ax.tick_params(labelsize=pen.size, labelfontfamily=FONT, labelcolor=LIGHT["dim"])
         for side, spine in ax.spines.items():
             spine.set(color=LIGHT["silver"], lw=0.8)
             spine.set_visible(not plot.y.endless or side in ("left", "bottom"))
@@ -187,7 +185,7 @@ class Painter:
             axis.set_major_locator(NullLocator() if own.ticks == "none" else ticks)
             if degrees:
                 axis.set_major_formatter(FuncFormatter(partial(_degrees, own.ticks)))
-        if plot.y.endless:
+        if plot.y.endless:  # its last tick is ∞
             y, locator = plot.y, ax.yaxis.get_major_locator()
             if y.log:
                 locator = LogLocator(subs=(1, 2, 5) if y.high < 100 * y.low else (1,), numticks=30)
@@ -198,23 +196,19 @@ class Painter:
             ax.tick_params("x", length=0, pad=below + 3)
             ax.xaxis.labelpad = 2 + below * (plot.x.ticks == "none")
 
-    def _draw_lists(self, heads: str) -> None:
+    def _draw_lists(self) -> None:
         ax, pen = self.ax, self.pen
         top = self.plot.strip * BRACKET * pen.size + 0.2 * pen.size
         layouts = list_layout(self.plot, pen, self.size[0])
         for line, (way, height) in zip(self.plot.lists, layouts, strict=True):
-            if head := getattr(line, heads):
+            if line.head:
                 look = {"gid": "list", "ha": "right", "va": "top", "color": LIGHT["dim"]}
-                pen.write(ax, head, (0, 0), (-3, -top - 1), xycoords="axes fraction", **look)
+                pen.write(ax, line.head, (0, 0), (-3, -top - 1), xycoords="axes fraction", **look)
             for at, cell in enumerate(line.cells):
                 down = top + 1 + 1.15 * pen.size * (way == "staggered" and at % 2)
-                look = {
-                    "gid": "list",
-                    "va": "top",
-                    "color": CELL_COLOURS.get(cell.style, LIGHT["ink"]),
-                }
-                under = ("data", "axes fraction")
-                text = pen.write(ax, cell.text, (at, 0), (0, -down), xycoords=under, **look)
+                colour = CELL_COLOURS.get(cell.style, LIGHT["ink"])
+                look = {"gid": "list", "va": "top", "color": colour}
+                text = pen.write(ax, cell.text, (at, 0), (0, -down), xycoords=UNDER_BARS, **look)
                 text.set_rotation(90 if way == "turned" else 0)
                 if cell.style == "lit" and cell.text:
                     text.set_bbox({"color": LIGHT["lit"], "boxstyle": "square,pad=0.1"})
@@ -265,8 +259,8 @@ class Painter:
         boxes: Any = np.transpose(corners, (2, 0, 1))
         self.ax.add_collection(PolyCollection(boxes, gid=marks.role, zorder=self.zorder, **look))
         if len(too_tall):
-            apart = too_tall * self._scale()[0] / (7 * self.pen.unit)
-            too_tall = too_tall[np.unique(apart.round(), return_index=True)[1]]
+            places = too_tall * self._scale()[0] / (7 * self.pen.unit)  # one arrowhead for each
+            too_tall = too_tall[np.unique(places.round(), return_index=True)[1]]
             tips = np.full(len(too_tall), self._height(FINITE + 0.025))
             look = _marker("clipped", LIGHT["ink"], self.pen.unit, 0.8)
             self.ax.add_line(Line2D(too_tall, tips, gid="clipped", zorder=4, **look))
@@ -286,7 +280,7 @@ class Painter:
         return self.size / self.ax.viewLim.size
 
     def _arrows(self, marks: Marks) -> None:
-        """Each stops short of both its points. A short one gets no head."""
+        """An arrow stops short of both its points. A short one gets no head."""
         scale, gap = self._scale(), 8 * self.pen.unit * marks.scale
         tails = np.c_[marks.values("x"), marks.values("y")]
         tips = np.c_[marks.values("x2"), marks.values("y2")]
@@ -323,9 +317,8 @@ class Painter:
         for k, text in enumerate(marks.texts):
             place = self.ax.transData.transform((x2[k], y2[k])) * 72 / self.ax.figure.dpi
             half = pen.width(text) / 2 + 0.4 * pen.size
-            if any(
-                (abs(place - at) < (half + its, 1.3 * pen.size)).all() for at, its in self.tagged
-            ):
+            gaps = [abs(place - at) - (half + its, 1.3 * pen.size) for at, its in self.tagged]
+            if any(gap.max() < 0 for gap in gaps):
                 continue
             self.tagged.append((place, half))
             self._stroke(marks, [x[k], x2[k]], [y[k], y2[k]], k)
@@ -393,13 +386,9 @@ def legend_entries(key: Key, pen: Pen) -> dict[str, Any]:
         return Line2D([], [], **_marker(role, colour, pen.unit, min(1, 14 / style.size)))
 
     labels = [pen.legible(text).replace("$", r"\$") for text, _ in key]  # never a formula
-    entries = {"handles": [handle(role) for _, role in key], "labels": labels}
     look = {"frameon": False, "prop": {"family": FONT, "size": pen.size}, "borderpad": 0}
-    return (
-        entries
-        | look
-        | {"handlelength": 1.2, "handletextpad": 0.35, "columnspacing": 0.9, "labelspacing": 0.25}
-    )
+    gaps = {"handlelength": 1.2, "handletextpad": 0.35, "columnspacing": 0.9, "labelspacing": 0.25}
+    return {"handles": [handle(role) for _, role in key], "labels": labels, **look, **gaps}
 
 
 def key_columns(key: Key, pen: Pen, room: float) -> int:

@@ -97,7 +97,7 @@ def three_lists(state: OpticsState, waiting: list[int], start: int = 0) -> list[
 
 
 def dbscan_points(plane: Plane, state: DbscanState, colours: Ints) -> Plot:
-    """`colours` are those of the finished run, so that no cluster changes colour as it grows."""
+    """The points at one step. `colours` are the finished run's, so that a cluster keeps its own."""
     run, p, labels = state.run, state.current, state.label_array
     seen = run.seen_at <= state.step
     settled = np.where(seen, labels, UNSEEN)

@@ -54,15 +54,19 @@ def checked_run(run: Any, kind: type[Run], maker: str) -> Any:
 
 
 class Widget(AnyWidget):
-    """A subclass sets its settings, and then calls this constructor. An event from the viewer
-    calls the method `on_<type>`, and so does a button. Any other control sets its setting."""
+    """A subclass sets its settings, and then calls this constructor.
+
+    An event from the viewer calls the method `on_<type>`. A control calls `on_<name>` if there is
+    such a method, and otherwise sets the setting of that name.
+    """
 
     _esm, _css = viewer_script(), viewer_style()
     opening = Bytes().tag(sync=True)  # what a new view shows while it waits for the kernel
 
     def __init__(self) -> None:
         self.held = False  # whether the learner is in the middle of a drag
-        self._sender, self._has_view, self._depth = Sender(), False, 0
+        self._sender, self._has_view = Sender(), False
+        self._depth = 0  # how many changes are under way, one inside another
         self._lock = RLock()  # JupyterLab may deliver events on another thread
         super().__init__()
         settings = [name for name, trait in self.traits().items() if isinstance(trait, Setting)]
@@ -110,7 +114,10 @@ class Widget(AnyWidget):
             pass
 
     def send_scenes(self, reply: dict[str, Any]) -> None:
-        self.send({}, [self._sender.packet(self.message() | reply)])
+        self.send_message(self.message() | reply)
+
+    def send_message(self, message: dict[str, Any]) -> None:
+        self.send({}, [self._sender.packet(message)])
 
     def receive(self, event: dict[str, Any]) -> None:
         """Handle an event, and answer it. An error would go only to Jupyter's log, so it is sent
@@ -192,8 +199,14 @@ def min_pts_slider(value: int, n: int) -> Control:
     return slider("min_pts", "MinPts", value, stops)
 
 
+def min_size_slider(value: int | None, n: int) -> Control:
+    large = (k * 10**power for power in range(4) for k in (10, 15, 20, 25, 30, 40, 50, 60, 80))
+    sizes = [size for size in (*range(2, 10), *large) if size <= n]
+    return slider("min_size", "min_size", value, [None, *sizes])
+
+
 def eps_stops(points: Points, start: float) -> list[float]:
-    """From a small fraction of the points' spread up to ∞."""
+    """The values of a slider for ε: from a small share of the points' spread, up to ∞."""
     step = round_step((float(points.space.distances_from(0).max()) or 1.0) / 150)
     multiples = [*range(1, 31), *range(35, 61, 5), 70, 80, 100]
     fine = [snapped(k * step / 10, step / 10) for k in (1, 2, 5) if len(points) > 100]

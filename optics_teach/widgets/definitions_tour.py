@@ -6,7 +6,7 @@ from ..algorithms.checks import one_of
 from ..algorithms.dbscan import DbscanRun, dbscan
 from ..algorithms.definitions import DEFINITIONS, Finding
 from ..data import datasets
-from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
+from ..drawing.clusters import ROLES, colour_clusters, labelled_points
 from ..drawing.scene import Cell, Control, Key, Marks, Scene, paragraphs
 from .base import Setting, checked_run
 from .explorer import PairWidget, point_setting
@@ -39,14 +39,8 @@ class DefinitionsTour(PairWidget):
         q: int | str | None = None,
     ) -> None:
         run = dbscan(datasets.letters(), eps=2.5, min_pts=4) if run is None else run
-        self._run, self.stage = checked_run(run, DbscanRun, "dbscan"), stage
-        super().__init__(run, p, q)
-
-    @property
-    def run(self) -> DbscanRun:
-        if not self.is_of_these_settings(self._run):
-            self._run = DbscanRun(self.points, self.density, self._run.prefer)
-        return self._run
+        self.stage = stage
+        super().__init__(checked_run(run, DbscanRun, "dbscan"), p, q)
 
     def findings(self) -> list[Finding]:
         """From p to q, and from q to p."""
@@ -79,8 +73,7 @@ class DefinitionsTour(PairWidget):
             marks = [plane.dots(role, run.roles == role, role + where) for role, _ in ROLES]
             return [*marks, *plane.names], ROLES
         colours = colour_clusters(plane, run.labels)
-        marks = cluster_dots(plane, run.labels, colours, run.is_core, "{role}" + where)
-        return [*marks, *plane.names, cluster_tags(plane, run.labels, colours)], ROLES
+        return labelled_points(plane, run.labels, colours, run.is_core, "{role}" + where), ROLES
 
     def _evidence(self, findings: list[Finding]) -> tuple[list[Marks], Marks]:
         """Every circle and every step that the verdicts name."""

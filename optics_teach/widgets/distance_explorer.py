@@ -7,7 +7,7 @@ import numpy as np
 from ..algorithms.definitions import Reach
 from ..algorithms.distances import within
 from ..algorithms.formatting import number, shortened
-from ..algorithms.optics import OpticsRun, optics
+from ..algorithms.optics import OpticsRun
 from ..drawing.scene import Cell, Marks, Panel, Scene, cells, paragraphs, table
 from .base import checked_run
 from .explorer import PairWidget, point_setting
@@ -36,15 +36,7 @@ class DistanceExplorer(PairWidget):
     def __init__(
         self, run: OpticsRun, source: int | str = 0, target: int | str | None = None
     ) -> None:
-        self._run = checked_run(run, OpticsRun, "optics")
-        super().__init__(run, source, target)
-
-    @property
-    def run(self) -> OpticsRun:
-        """The picture needs no walk, so a new one is made only when it is asked for."""
-        if not self.is_of_these_settings(self._run):
-            self._run = optics(self.points, self.eps, self.min_pts, count_self=self._count_self)
-        return self._run
+        super().__init__(checked_run(run, OpticsRun, "optics"), source, target)
 
     @property
     def reach(self) -> Reach:
@@ -113,7 +105,7 @@ class DistanceExplorer(PairWidget):
         for index, row in enumerate(reach.nearest[start : start + NEAREST].tolist(), start):
             note = "core distance" if index == deciding else "itself" if index == 0 else ""
             note = note if within(reach.distances[row], self.eps) else "beyond ε"
-            rank, name = str(index + self._count_self or "–"), shortened(self.points.name(row))
+            rank, name = str(index + self._run.count_self or "–"), shortened(self.points.name(row))
             style = "lit" if index == deciding else ""
             rows.append(cells(rank, name, number(reach.distances[row]), note, style=style, row=row))
         heads = {"count": 16, "nearest": 22, "distance": 24, "": 38}

@@ -37,13 +37,16 @@ def point_setting() -> Setting:
 
 
 class PairWidget(Widget):
-    """`roles` are the names of the two settings that hold the pair."""
+    """A widget in which the learner picks two points, and drags any.
+
+    `roles` are the names of the two settings that hold the pair.
+    """
 
     eps, min_pts = eps_setting(), min_pts_setting()
     roles: tuple[str, str]
 
     def __init__(self, run: Run, first: int | str, second: int | str | None) -> None:
-        self.plane, self._count_self = Plane(run.points, 0.6 * run.eps), run.count_self
+        self._run, self.plane = run, Plane(run.points, 0.6 * run.eps)
         self.eps, self.min_pts = run.eps, run.min_pts
         self._eps_stops = eps_stops(run.points, run.eps)
         setattr(self, self.roles[0], first)
@@ -63,10 +66,13 @@ class PairWidget(Widget):
 
     @property
     def density(self) -> Density:
-        return Density(self.eps, self.min_pts, self._count_self)
+        return Density(self.eps, self.min_pts, self._run.count_self)
 
-    def is_of_these_settings(self, run: Run) -> bool:
-        return run.points is self.points and run.density == self.density
+    @property
+    def run(self) -> Any:
+        """The run on these points with these settings. It is made only when it is asked for."""
+        self._run = self._run.rerun(self.points, self.density)
+        return self._run
 
     def pair_scene(
         self, marks: Sequence[Marks], key: Key, caption: str, panels: list[Panel]
@@ -124,6 +130,8 @@ class PairWidget(Widget):
 
 
 class DataView:
+    """What an explorer says of the user's data: its known classes, and how a cluster differs."""
+
     def __init__(self, points: Points, classes: Any) -> None:
         self.points, self.records = points, points.records()
         self.classes = None if classes is None else Classes(classes, len(points))
@@ -159,7 +167,7 @@ class DataView:
         return list(varying), table, np.nanstd(table, axis=0)
 
     def differences(self, run: Ordering, first: int, last: int) -> str:
-        """The columns whose means set a stretch of the plot apart most, for their spread."""
+        """The columns in which a stretch of the plot differ most from the rest, in words."""
         headings, table, spreads = self._columns
         if not self._summed or self._summed[0] is not run:  # running sums serve every stretch
             ordered = np.pad(table[run.ordering], ((1, 0), (0, 0)), constant_values=np.nan)
@@ -177,7 +185,7 @@ class DataView:
         return "".join(["\nMeans here and elsewhere:", *lines]) if lines else ""
 
     def regions(self, run: Ordering, labels: Ints, top: float) -> list[Region]:
-        """The room over each of the largest clusters. Lower down, pointing is at a single bar."""
+        """A region above the bars of each of the largest clusters, which tells how it differs."""
         regions = []
         for label in largest(labels).tolist():
             positions = run.position[labels == label]
@@ -190,7 +198,7 @@ class DataView:
 
 
 class Explorer(Widget):
-    """A widget with a view of the user's data, whose switch it answers."""
+    """A widget that has a `DataView`, and a switch that shows the known classes."""
 
     _data: DataView
 

@@ -11,7 +11,7 @@ from ..algorithms.optics import OpticsRun, OpticsState
 from ..algorithms.optics_walk import tied
 from ..drawing import walks
 from ..drawing.scatter import Plane
-from ..drawing.scene import Cell, Control, Panel, Scene, cells, paragraphs, table
+from ..drawing.scene import Cell, Control, Panel, Scene, cells, grid, paragraphs, table
 from ..exercises.quiz import Quiz
 from .base import ARROWS, Setting, Widget, button, checked_run
 from .stepper import Stepper
@@ -93,7 +93,7 @@ class OpticsStepper(Stepper):
             return scene
         box = Control("answer", "answer", "Your answer", focus=quiz.asking != "next")
         scene.controls, scene.hint = [box, button("reveal", "Show me"), stop], quiz.score
-        scene.panels = [self._unsorted_queue(quiz), self._distances(quiz, state.current)]
+        scene.panels = [self._unsorted_queue(quiz), self._distances(state.current)]
         if quiz.asking == "next":
             scene.keys, points.gestures = [*ARROWS, "Enter"], ["pick"]
         return scene
@@ -104,38 +104,29 @@ class OpticsStepper(Stepper):
         smallest = keys[queue[0]] if len(queue) else 0
         runner_up = keys[queue][~tied(keys[queue], smallest)].min(initial=np.inf)
         digits = digits_apart(smallest, runner_up)  # or a wrong point could look tied
-        return self._numbers("queue", "Seed queue, not sorted", queue, keys, digits, 2, quiz)
+        return self._numbers("queue", "Seed queue, not sorted", queue, keys, 2, digits)
 
-    def _distances(self, quiz: Quiz, p: int | None) -> Panel:
-        """The arithmetic is done for the learner. What to make of it is not."""
+    def _distances(self, p: int | None) -> Panel:
+        """The distances from p, so that the learner need not work them out."""
         if p is None:
             return Panel("distances", [], [1], 4)
         distances = self.run.points.space.distances_from(p)
         nearest, title = np.argsort(distances, kind="stable"), f"Distances from {self._name(p)}"
         lines = max(3, min(self.run.density.needed // COLUMNS + 1, 6))
-        return self._numbers("distances", title, nearest[nearest != p], distances, 0, lines, quiz)
+        return self._numbers("distances", title, nearest[nearest != p], distances, lines)
 
     def _numbers(
-        self,
-        name: str,
-        title: str,
-        ranked: Ints,
-        values: Floats,
-        digits: int,
-        lines: int,
-        quiz: Quiz,
+        self, name: str, title: str, ranked: Ints, values: Floats, lines: int, digits: int = 0
     ) -> Panel:
         """The first of the ranked points, in row order, each with its number."""
         shown = np.sort(ranked[: COLUMNS * lines]).tolist()
+        subject = self.quiz and self.quiz.subject
         entries = [
-            Cell(f"{self._name(q)}: {number(values[q], digits)}", "lit" * (q == quiz.subject), q)
+            Cell(f"{self._name(q)}: {number(values[q], digits)}", "lit" * (q == subject), q)
             for q in shown
         ]
-        entries += [Cell("")] * (-len(entries) % COLUMNS)
-        rows = [entries[at : at + COLUMNS] for at in range(0, len(entries), COLUMNS)]
         title += f", the {len(shown)} smallest" if len(shown) < len(ranked) else ""
-        rows = [cells(title, style="head"), *(rows or [cells("empty", style="dim")])]
-        return Panel(name, rows, [1] * COLUMNS, lines + 1)
+        return grid(name, title, entries, COLUMNS, lines)
 
     def _name(self, row: int) -> str:
         return shortened(self.run.points.name(row))

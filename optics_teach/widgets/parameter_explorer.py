@@ -9,7 +9,7 @@ from ..algorithms.dbscan import DbscanRun
 from ..algorithms.formatting import clusters_and_noise, in_full, number
 from ..algorithms.parameters import SAMPLE, Scores, core_distances, scores
 from ..algorithms.run import Density
-from ..drawing.clusters import ROLES, cluster_dots, cluster_tags, colour_clusters
+from ..drawing.clusters import ROLES, colour_clusters, labelled_points
 from ..drawing.reachability import height_axis, k_distance_plot, level
 from ..drawing.scatter import Plane
 from ..drawing.scene import Control, Key, Panel, Scene, cells
@@ -54,7 +54,7 @@ class ParameterExplorer(Explorer):
         if density != old.density:
             if density.needed != old.density.needed:
                 self._k_distances = core_distances(old.points, density.needed)
-            self._run, self._scores = DbscanRun(old.points, density, old.prefer), None
+            self._run, self._scores = old.rerun(old.points, density), None
             self._colours = colour_clusters(self._plane, self._run.labels, self._colours)
         return self._run
 
@@ -68,8 +68,7 @@ class ParameterExplorer(Explorer):
     def scene(self) -> Scene:
         run, plane = self.run, self._plane
         about = "{role}; k-distance {k}"
-        marks = cluster_dots(plane, run.labels, self._colours, run.is_core, about)
-        marks += [*plane.names, cluster_tags(plane, run.labels, self._colours)]
+        marks = labelled_points(plane, run.labels, self._colours, run.is_core, about)
         key: Key = ROLES
         if self._data.classes and self._data.shows_classes:
             marks, key = self._data.classes.points(plane, about)

@@ -48,7 +48,7 @@ class PointEditor(Widget):
             if start.metric == "table" or np.shape(start)[1] != 2:
                 raise ValueError("PointEditor draws in the plane, so points need two coordinates.")
         self.min_pts, self._start, self._points, self._board = min_pts, start, start, _board(start)
-        self._like = start or Points([(0, 0)])  # gives a new drawing its metric and columns
+        self._template = start or Points([(0, 0)])  # for the drawing's metric and columns
         self._run: OpticsRun | None = None
         self._top = formatting.round_step((self._board.high - self._board.low).max() / 3)
         self._history: list[Points | None] = []
@@ -67,7 +67,7 @@ class PointEditor(Widget):
         self._board.low, self._board.high = np.array(draft["board"])
         self._file, self._points = draft["file"], None
         if draft["points"]:
-            self._points = self._like.with_rows(draft["points"], draft["names"])
+            self._points = self._template.with_rows(draft["points"], draft["names"])
         if self._points != self._start:
             self._history = [self._start]
             self._note = "This is your drawing, as you left it. Undo goes back to the cell's own."
@@ -158,7 +158,7 @@ class PointEditor(Widget):
     def _is_own(self, file: Path) -> bool:
         """Whether a file holds a version of this drawing, and nothing else."""
         try:
-            points = load_points(file, metric=self._like.metric)
+            points = load_points(file, metric=self._template.metric)
         except ValueError:
             return False
         whole = file.read_bytes().splitlines() == as_csv(points).splitlines()
@@ -202,13 +202,13 @@ class PointEditor(Widget):
         names = list(points.names) if points and points.names else None
         if names:
             names.append(next(name for k in count(len(rows)) if (name := f"P{k}") not in names))
-        self._edit(self._like.with_rows(rows, names), len(rows) - 1)
+        self._edit(self._template.with_rows(rows, names), len(rows) - 1)
 
     def on_remove(self, row: int | None) -> None:
         if row is not None:
             rest = np.delete(self.points, row, axis=0)
             names = self.points.names and self.points.names[:row] + self.points.names[row + 1 :]
-            self._edit(self._like.with_rows(rest, names) if len(rest) else None)
+            self._edit(self._template.with_rows(rest, names) if len(rest) else None)
 
     def on_remove_last(self, _: str) -> None:
         if self._touched is None:
@@ -243,7 +243,7 @@ class PointEditor(Widget):
 
 
 def _board(points: Points | None) -> Plane:
-    """From 0 to 10 both ways, if the points could have been drawn there. Otherwise around them."""
+    """The view to draw in: 0 to 10 both ways if the points suit that, and otherwise around them."""
     board = Plane(points or Points([(0, 0)]))
     array = np.asarray(board.points)
     drawn = np.ptp(array) >= 2 or (decimal_scale(array) or inf) <= 100

@@ -23,6 +23,7 @@ from .base import (
     eps_stops,
     min_pts_setting,
     min_pts_slider,
+    min_size_slider,
     nudged_level,
     slider,
     switch,
@@ -31,10 +32,6 @@ from .explorer import DataView, Explorer
 
 MODES = {"cut": "cut", "xi": "ξ", "clusters": "valleys that last"}
 XIS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
-SIZES = [
-    *range(2, 10),
-    *(k * 10**e for e in range(4) for k in (10, 15, 20, 25, 30, 40, 50, 60, 80)),
-]
 
 
 class ReachabilityExplorer(Explorer):
@@ -102,7 +99,7 @@ class ReachabilityExplorer(Explorer):
     def run(self) -> OpticsRun:
         old, density = self._run, Density(self.eps, self.min_pts, self._run.count_self)
         if density != old.density:
-            self._run = OpticsRun(old.points, density, old.prefer)
+            self._run = old.rerun(old.points, density)
             self._check, self._stretch = BorderCheck(self._run), None
         return self._run
 
@@ -176,7 +173,7 @@ class ReachabilityExplorer(Explorer):
 
     def _controls(self) -> list[Control]:
         n = len(self._plane.x)
-        size = slider("min_size", "min_size", self.min_size, [None, *(k for k in SIZES if k <= n)])
+        size = min_size_slider(self.min_size, n)
         own = {
             "cut": [Control("number", "cut", "cut", in_full(self.cut))],
             "xi": [slider("xi", "ξ", self.xi, XIS), size],

@@ -28,8 +28,7 @@ class Stepper(Widget):
         self.run = run
         self.step = step
         self._packed: dict[int, Packed] = {}
-        self._stride = 1  # of Play
-        self._hurried = False
+        self._stride = 1  # how many steps Play moves at a time
         super().__init__()
 
     @property
@@ -46,35 +45,26 @@ class Stepper(Widget):
     def summary(self) -> str:
         return repr(self.state)
 
-    def _wanted(self) -> list[int]:
+    def _steps_to_send(self) -> list[int]:
         last, step = self.run.last_step, self.step
-        if self._hurried:
-            return sorted({*self._packed, step})[-2 * WHOLE :] + [step]
         if last <= WHOLE:
             return list(range(last + 1))
         around = (step + k * self._stride for k in range(-BEHIND, AHEAD + 1))
         return sorted({0, last, *(near for near in around if 0 <= near <= last)})
 
     def message(self) -> dict[str, Any]:
-        self._packed = {
-            step: self._packed.get(step) or pack(self.scene_at(step)) for step in self._wanted()
-        }
-        run = self.run
-        return {
-            "scenes": self._packed,
-            "step": self.step,
-            "last": run.last_step,
-            "stops": run.point_steps,
-        }
+        return self._message_with(self._steps_to_send())
+
+    def _message_with(self, steps: list[int]) -> dict[str, Any]:
+        self._packed = {step: self._packed.get(step) or pack(self.scene_at(step)) for step in steps}
+        last, stops = self.run.last_step, self.run.point_steps
+        return {"scenes": self._packed, "step": self.step, "last": last, "stops": stops}
 
     def send_scenes(self, reply: dict[str, Any]) -> None:
         """After a jump, the step itself goes first, and the steps around it follow."""
-        if self.step not in self._packed and self._packed:
-            self._hurried = True
-            try:
-                super().send_scenes(reply)
-            finally:
-                self._hurried = False
+        if self._packed and self.step not in self._packed:
+            kept = sorted(self._packed)[-2 * WHOLE :]
+            self.send_message(self._message_with([*kept, self.step]) | reply)
             if self.held:
                 return
         super().send_scenes(reply)
@@ -101,7 +91,7 @@ class Stepper(Widget):
         'walk.gif'
         """
         target = checked_target(path, (*STILLS, ".gif", ".html"), overwrite)
-        chosen = self._chosen(steps, target.suffix.lower())
+        chosen = self._checked_steps(steps, target.suffix.lower())
         if not is_number(seconds) or not 0.02 <= seconds <= 600:
             raise ValueError(f"seconds must be a number from 0.02 to 600, not {seconds!r}.")
         # A saved scene has no Python behind it, so it gets no controls.
@@ -118,15 +108,15 @@ class Stepper(Widget):
                 write_slides(scenes, scratch, seconds)
         return target
 
-    def _chosen(self, steps: Iterable[int] | None, kind: str) -> list[int]:
+    def _checked_steps(self, steps: Iterable[int] | None, kind: str) -> list[int]:
         run, single = self.run, kind in (".png", ".svg")
         if steps is None:
             steps = [self.step] if single else range(run.last_step + 1)
         if not isinstance(steps, Iterable):
             raise ValueError(f"steps must be a list or a range of step numbers, not {steps!r}.")
-        most = (
-            min(EXPORT_FRAMES, PAGE_POINTS // len(run.points)) if kind == ".html" else EXPORT_FRAMES
-        )
+        most = EXPORT_FRAMES
+        if kind == ".html":
+            most = min(most, PAGE_POINTS // len(run.points))
         chosen = [run.checked_step(step) for step in islice(steps, most + 1)]
         if len(chosen) > most:
             raise ValueError(

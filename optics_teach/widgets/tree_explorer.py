@@ -1,7 +1,7 @@
 """One hierarchy in linked views: the walk's tree on the points, the bars, and the dendrogram."""
 
 from functools import cached_property
-from math import inf, nan
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..algorithms.tree import TRUSTED, Hierarchy, Part, Sizes, Valley, dendrogra
 from ..drawing.clusters import colour_clusters
 from ..drawing.reachability import (
     Clustered,
+    brackets,
     ceiling,
     height_axis,
     height_line,
@@ -35,11 +36,20 @@ from ..drawing.scene import (
     Region,
     Scene,
     cells,
+    grid,
+    strokes,
     table,
 )
-from .base import ARROWS, Setting, button, checked_run, dragged_level, slider, switch
+from .base import (
+    ARROWS,
+    Setting,
+    button,
+    checked_run,
+    dragged_level,
+    min_size_slider,
+    switch,
+)
 from .explorer import DataView, Explorer
-from .reachability_explorer import SIZES
 
 VIEWS = ["tree", "landscape"]
 LINES, ACROSS = 4, 5  # of the table of clusters
@@ -48,7 +58,7 @@ AREAS = 60  # the most valleys whose stability is drawn
 
 
 class Choice:
-    """All that follows from the chosen valleys, and not from the level."""
+    """The clusters, colours and survival of the chosen valleys. The level changes none of them."""
 
     def __init__(self, hierarchy: Hierarchy, run: OpticsRun, plane: Plane, before: Ints | None):
         self.valleys, tree = hierarchy.in_order(), hierarchy.tree()
@@ -104,12 +114,12 @@ class TreeExplorer(Explorer):
         self.min_size, self.landscape = min_size, False
         bars = run.reachability_list[np.isfinite(run.reachability_list)]
         self.log = bool(len(bars) > FEW and ceiling(bars) > 20 * np.median(bars) > 0)
-        self._grow(None)
+        self._build_tree(None)
         self.level = min(self._first_level(), run.eps)
         super().__init__()
 
     def _first_level(self) -> float:
-        """A little under the walls of most clusters."""
+        """A height to start from: a little under the walls of most clusters."""
         walls = [valley.wall for valley in self._choice.valleys if valley.wall < inf]
         height = min(0.85 * float(np.median(walls or inf)), self._heights().high / 1.1)
         return snapped(height, round_step(height / 30))
@@ -121,7 +131,7 @@ class TreeExplorer(Explorer):
             axis.high = 1.05 * tallest
         return axis
 
-    def _grow(self, colours: Ints | None) -> None:
+    def _build_tree(self, colours: Ints | None) -> None:
         self._hierarchy = Hierarchy(self.run, self.min_size)
         self._dendrogram = Dendrogram(self._hierarchy)
         self._choice = Choice(self._hierarchy, self.run, self._plane, colours)
@@ -130,7 +140,7 @@ class TreeExplorer(Explorer):
     def _setting_changed(self, change: Any) -> None:
         with self.one_scene():
             if change.name == "min_size":
-                self._grow(self._choice.clusters.colours)
+                self._build_tree(self._choice.clusters.colours)
 
     @property
     def labels(self) -> Ints:
@@ -227,11 +237,8 @@ class TreeExplorer(Explorer):
         if len(styles) > LINES:
             order = np.argsort(choice.survival, kind="stable")[: LINES * ACROSS].tolist()
             shares = [Cell(f"{k}: {_share(choice.survival[k])}", styles[k]) for k in order]
-            shares += [Cell("")] * (-len(shares) % ACROSS)
-            rows = [shares[k : k + ACROSS] for k in range(0, len(shares), ACROSS)]
             which = "each cluster" if len(order) == len(styles) else "the weakest clusters"
-            head = cells(f"How much of {which} survives", style="head")
-            return Panel("clusters", [head, *rows], [1] * ACROSS, LINES + 1)
+            return grid("clusters", f"How much of {which} survives", shares, ACROSS, LINES)
         for label, valley in enumerate(choice.valleys):
             texts = str(label), f"{self._hierarchy.chosen[valley].size:,}", number(valley.stability)
             rows.append(cells(*texts, _share(choice.survival[label]), style=styles[label]))
@@ -239,10 +246,9 @@ class TreeExplorer(Explorer):
         return table("clusters", heads, rows, len(rows), LINES)
 
     def _controls(self) -> list[Control]:
-        sizes = [None, *(size for size in SIZES if size <= len(self.run.points))]
         return [
             Control("choice", "view", "View", VIEWS[self.landscape], VIEWS),
-            slider("min_size", "min_size", self.min_size, sizes),
+            min_size_slider(self.min_size, len(self.run.points)),
             button("reset", "Choose those that last"),
             *([] if self.landscape else [switch("log", "log scale", self.log)]),
             *self._data.switches(),
@@ -282,13 +288,17 @@ class TreeExplorer(Explorer):
 
 
 def _share(share: float) -> str:
-    """Rounded down, so that a cluster that just fails does not seem to pass."""
+    """A percentage, rounded down so that a cluster that just fails does not seem to pass."""
     return "cannot tell" if np.isnan(share) else f"{int(100 * share + 1e-9)}%"
 
 
 class Dendrogram:
-    """Each row of `limbs` rises at x from a foot to a wall, and crosses there to its parent's x.
-    A valley is one limb, however many points fall off it on the way."""
+    """The hierarchy as a tree that stands on the bars.
+
+    Each valley is a limb, which rises from its floor to its wall and there crosses to its parent.
+    A row of `limbs` holds its x, those two heights, and the parent's x. `twigs` are the same for
+    the parts that are too small to be valleys.
+    """
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.valleys, self.x = hierarchy.valleys, dict[Valley, float]()
@@ -304,7 +314,7 @@ class Dendrogram:
         self.twigs = np.reshape(self._twigs(bars) if len(bars) <= TWIGS else [], (-1, 4))
 
     def _twigs(self, bars: Floats) -> list[tuple[float, float, float, float]]:
-        """The limbs of the single points, and of the parts that are in no valley's own layers."""
+        """The twigs: one for each point, and one for each part that is no layer of a valley."""
         heights = [*bars.tolist(), inf]
         parts: list[Part] = [(k, k, 0, min(heights[k : k + 2])) for k in range(len(bars))]
         parts += dendrogram(bars)
@@ -318,7 +328,7 @@ class Dendrogram:
         return twigs
 
     def marks(self, level: float, colours: dict[Valley, int]) -> list[Marks]:
-        """Above the level every limb is broken, though a chosen one keeps its stem."""
+        """The tree: solid up to the level and dashed above it. `colours` has the chosen valleys."""
         shades = np.array([colours.get(valley, -1) for valley in self.valleys])
         every = np.vstack([self.limbs, self.twigs])
         marks = [_limbs("broken", every[~within(every[:, 2], level)], inf)]
@@ -333,11 +343,11 @@ class Dendrogram:
 
 
 def _limbs(role: str, limbs: Floats, level: float, up_to: float | None = None) -> Marks:
+    """The limbs as far as the height `up_to`. Only those that end under the level cross over."""
     up_to = level if up_to is None else up_to
     x, foot, wall, joint = limbs[within(limbs[:, 1], up_to)].T
-    top, lift = np.minimum(wall, up_to), np.full(len(x), nan)
-    across = np.c_[x, x, np.where(within(wall, level), joint, x), lift]
-    return Marks("line", role, across.ravel(), np.c_[foot, top, top, lift].ravel())
+    top = np.minimum(wall, up_to)
+    return strokes(role, [x, x, np.where(within(wall, level), joint, x)], [foot, top, top])
 
 
 def landscape(hierarchy: Hierarchy) -> tuple[Floats, Axis]:
@@ -360,8 +370,10 @@ def stability_area(valley: Valley) -> tuple[Floats, Floats]:
 
 
 def stability_marks(hierarchy: Hierarchy, colours: dict[Valley, int], top: float) -> list[Marks]:
-    """The areas of the chosen valleys and then of the widest. A parent's number stands beside the
-    best that the valleys inside it add up to."""
+    """The stability of the chosen and the widest valleys, each as an area with its number.
+
+    A parent's number stands beside the best that the valleys inside it add up to.
+    """
     shown = sorted(hierarchy.valleys, key=lambda v: (v not in hierarchy.chosen, -v.size))[:AREAS]
     marks, tags = [], []
     for valley in shown:
@@ -389,5 +401,5 @@ def islands(labels: Ints, most: int = 150) -> Marks:
     inside = np.flatnonzero(labels >= 0)
     _, starts, sizes = np.unique(labels[inside], return_index=True, return_counts=True)
     kept = np.sort(np.argsort(-sizes, kind="stable")[:most])
-    left = inside[starts[kept]].astype(float) - 0.5
-    return Marks("brackets", "leaf", left, np.zeros(len(kept)), left + sizes[kept])
+    first = inside[starts[kept]]
+    return brackets("leaf", np.c_[first, first + sizes[kept] - 1])

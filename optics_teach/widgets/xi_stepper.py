@@ -1,6 +1,6 @@
 """Stepping through the ξ method's scan of a reachability plot."""
 
-from math import inf, nan
+from math import inf
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from ..algorithms.xi import XiState, XiTree
 from ..drawing.reachability import (
     BRACKET_LINES,
     Clustered,
+    brackets,
     height_axis,
     height_line,
     run_plot,
     walk_facts,
 )
 from ..drawing.scatter import FEW, Plane
-from ..drawing.scene import Marks, Panel, Plot, Scene, cells, table
+from ..drawing.scene import Marks, Panel, Plot, Scene, cells, strokes, table
 from .base import checked_run
 from .stepper import Stepper
 
@@ -26,15 +27,13 @@ RECENT = 100  # the most stretches of each kind, and the most valleys, that stay
 
 
 class ScanRun(Run):
-    """The states of a scan, as a stepper wants them. Each new stretch is a stop."""
+    """The states of a scan, in the form of a run. "Next point" goes to the next stretch."""
 
     def __init__(self, tree: XiTree) -> None:
         super().__init__(tree.run.points, tree.run.density)
         self.states = list(tree.steps())
-        self.last_step, self._phases = (
-            len(self.states) - 1,
-            np.array([s.phase for s in self.states]),
-        )
+        self.last_step = len(self.states) - 1
+        self._phases = np.array([state.phase for state in self.states])
         self.point_steps = np.flatnonzero(np.isin(self._phases, ["down", "up", "done"]))
 
     def state(self, step: int) -> XiState:
@@ -107,12 +106,12 @@ class XiStepper(Stepper):
         plot.marks += [Marks("line", "broken", np.array([n, n]), np.array([0, inf])), *self._steep]
         valleys = self.run.found("valley", step)
         lines = _bracket_lines(valleys)
-        plot.marks.append(_brackets("bracket", valleys, lines))
+        plot.marks.append(brackets("bracket", valleys, lines))
         if state.valley:
-            plot.marks.append(_brackets("branch", valleys[-1:], lines[-1:]))
+            plot.marks.append(brackets("branch", valleys[-1:], lines[-1:]))
         elif state.phase == "refused" and state.down:
             tried = (state.down[0], (state.up or state.down)[1])
-            plot.marks.append(_brackets("refused", [tried], [BRACKET_LINES - 1]))
+            plot.marks.append(brackets("refused", [tried], [BRACKET_LINES - 1]))
         plot.strip = BRACKET_LINES
         plot.key = [("steep", "steep"), ("down", "stretch down"), ("up", "stretch up")]
         plot.key += [("valley", "bracket"), ("refused", "refused")]
@@ -125,17 +124,15 @@ class XiStepper(Stepper):
         """A line over each steep step. Among few bars, it has the lower bar ÷ the higher."""
         scan = self.tree.scan
         steps, bars = np.flatnonzero(scan.steep), np.array(scan.bars)
-        left, right, lift = bars[steps], bars[steps + 1], np.full(len(steps), nan)
-        x, y = np.c_[steps, steps + 1, lift].ravel(), np.c_[left, right, lift].ravel()
-        line = Marks("line", "steep", x, y, scale=1 if len(bars) <= FEW else 0.4)
+        left, right = bars[steps], bars[steps + 1]
+        line = strokes("steep", [steps, steps + 1], [left, right])
+        line.scale = 1 if len(bars) <= FEW else 0.4
         if len(bars) > 17:
             return [line]
         texts = [f"{ratio:.2g}" for ratio in np.minimum(left, right) / np.maximum(left, right)]
         top = np.full(len(steps), self._heights.high)
-        across, up = (
-            np.zeros(len(steps)),
-            np.where(steps % 2, -1.0, 0.0),
-        )  # neighbours take turns on two lines
+        # Neighbours take turns on two lines.
+        across, up = np.zeros(len(steps)), np.where(steps % 2, -1.0, 0.0)
         return [line, Marks("texts", "name", np.add(steps, 0.5), top, across, up, texts=texts)]
 
     def _working(self, state: XiState, lines: int = 3) -> Panel:
@@ -145,24 +142,16 @@ class XiStepper(Stepper):
         steps = [k for first, last in stretches for k in range(first, last + 1) if scan.steep[k]]
         for k in steps[:lines]:
             low, high = sorted(scan.bars[k : k + 2])
-            ratio = (
-                f"{number(low)} ÷ {number(high)} = {number(low / high)} ≤ {in_full(1 - scan.xi)}"
-            )
-            rows.append(cells(f"{k} to {k + 1}", "up" if scan.ways[k] > 0 else "down", ratio))
-        return table(
-            "steps", {"step": 27, "way": 15, "why it is steep": 58}, rows, len(steps), lines
-        )
+            why = f"{number(low)} ÷ {number(high)} = {number(low / high)} ≤ {in_full(1 - scan.xi)}"
+            rows.append(cells(f"{k} to {k + 1}", "up" if scan.ways[k] > 0 else "down", why))
+        heads = {"step": 27, "way": 15, "why it is steep": 58}
+        return table("steps", heads, rows, len(steps), lines)
 
 
 def _bracket_lines(valleys: list[Span]) -> list[int]:
-    """Each goes under those that were found inside it."""
+    """The line of each valley's bracket: one below those of the valleys inside it."""
     lines: list[int] = []
     for first, _ in valleys:
         inside = [line for line, (_, last) in zip(lines, valleys, strict=False) if last >= first]
         lines.append(min(max(inside, default=-1) + 1, BRACKET_LINES - 1))
     return lines
-
-
-def _brackets(role: str, spans: list[Span], lines: list[int]) -> Marks:
-    first, last = np.reshape(spans, (-1, 2)).T
-    return Marks("brackets", role, first - 0.5, np.array(lines, dtype=float), last + 0.5)

@@ -47,7 +47,7 @@ def test_a_users_matplotlib_style_does_not_spoil_a_picture(tmp_path):
 @pytest.mark.parametrize("name", ["a.gif", "a.pdf", "a.png", "a.svg"])
 def test_nothing_is_lost_or_left_broken(tmp_path, monkeypatch, name):
     (tmp_path / name).write_text("mine")
-    stepper, whole, drawn = ot.OpticsStepper(eight()), Page.whole, []
+    stepper, options, drawn = ot.OpticsStepper(eight()), Page.save_options, []
     with pytest.raises(ValueError, match="already exists"):
         stepper.save(tmp_path / name)
 
@@ -55,9 +55,9 @@ def test_nothing_is_lost_or_left_broken(tmp_path, monkeypatch, name):
         drawn.append(page)
         if len(drawn) == 2 or name in ("a.png", "a.svg"):
             raise KeyboardInterrupt
-        return whole(page)
+        return options(page)
 
-    monkeypatch.setattr(Page, "whole", interrupted)
+    monkeypatch.setattr(Page, "save_options", interrupted)
     with pytest.raises(KeyboardInterrupt):
         stepper.save(tmp_path / name, overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]

@@ -373,3 +373,18 @@ def test_a_computed_eps_is_rounded_in_a_caption():
     explorer = ot.ReachabilityExplorer(ot.optics(points, min_pts=2), cut=10**0.5)
     for said in (tour.findings(), explorer.scene().caption):
         assert "3.16" in str(said) and "3.162" not in str(said)
+
+
+@pytest.mark.parametrize(
+    ("widget", "algorithm"),
+    [
+        (ot.DistanceExplorer, ot.optics),
+        (ot.ReachabilityExplorer, ot.optics),
+        (ot.DefinitionsTour, ot.dbscan),
+        (ot.ParameterExplorer, ot.dbscan),
+    ],
+)
+def test_a_new_setting_keeps_the_preferred_points(widget, algorithm):
+    shown = widget(algorithm([0, 1, 2, 3], 2, 2, prefer=[3]))
+    shown.eps = 1
+    assert (shown.run.eps, shown.run.ordering.tolist()) == (1, [3, 2, 1, 0])
