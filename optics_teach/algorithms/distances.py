@@ -1,7 +1,7 @@
 """Distances as one gets them on paper, and a quick search for the neighbours of a point."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from math import inf
 from typing import Any
@@ -36,7 +36,7 @@ def decimal_scale(values: Floats) -> float | None:
 
 
 class Space:
-    """Distances from the differences of coordinates. A metric sets `length` or `positions`."""
+    """Euclidean distances. Each other metric changes only `length`, or where the points lie."""
 
     power = 2.0  # scipy's k-d tree knows a metric by the power to which it raises differences
 
@@ -83,28 +83,30 @@ def _sum_of_squares(differences: Floats) -> Floats:
     return np.add.reduce(differences)
 
 
-class Euclidean(Space):
-    """In many dimensions, |p|² + |q|² − 2 p·q is a much quicker way to |p − q|². But it loses
-    digits, so it serves only for whole numbers whose sums a float holds exactly."""
+class WholeNumbers(Space):
+    """Euclidean distances by |p|² + |q|² − 2 p·q, which is quicker in many dimensions."""
 
     def __init__(self, coordinates: Floats) -> None:
         super().__init__(coordinates)
         self.squares = _sum_of_squares(self.axes.copy())
-        self.by_products = len(self.axes) >= 8 and self.is_exact and self.squares.max() < 2**50
 
     def distances_from(self, p: int, targets: Rows | None = None) -> Floats:
-        if self.by_products:
-            return self.distances([p], targets)[0]
-        return super().distances_from(p, targets)
+        return self.distances([p], targets)[0]
 
     def distances(self, sources: Rows, targets: Rows | None = None) -> Floats:
-        if not self.by_products:
-            return super().distances(sources, targets)
         # Not the operator @, whose threads would stall on a busy machine.
         table = np.einsum("kp,kq->pq", -2 * self._axes_of(sources), self._axes_of(targets))
         table += self.squares[sources, None]
         table += self.squares if targets is None else self.squares[targets]
         return self._unscaled(np.sqrt(table, out=table))
+
+
+def euclidean(coordinates: Floats) -> Space:
+    """The quicker way would lose digits, unless every sum is a whole number that a float holds."""
+    space = Space(coordinates)
+    if len(space.axes) >= 8 and space.is_exact and np.square(space.axes).sum(axis=0).max() < 2**50:
+        return WholeNumbers(coordinates)
+    return space
 
 
 class Manhattan(Space):
@@ -177,8 +179,8 @@ def _check_globe(coordinates: Floats) -> None:
         )
 
 
-METRICS = {
-    "euclidean": Euclidean,
+METRICS: dict[str, Callable[[Floats], Space]] = {
+    "euclidean": euclidean,
     "manhattan": Manhattan,
     "chebyshev": Chebyshev,
     "cosine": Cosine,

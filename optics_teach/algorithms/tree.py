@@ -189,7 +189,7 @@ def trimmed(valley: Valley, run: Ordering, sizes: Sizes) -> Valley:
     first = valley.first + _outliers(bars[valley.first + 1 : last + 1], longest)
     for child in valley.children:
         first, last = min(first, child.first), max(last, child.last)
-    return replace(valley, first=first, last=last)
+    return Valley(first, last, valley.wall, valley.stability, valley.children)
 
 
 def _outliers(inner: Floats, longest: int) -> int:
