@@ -1,12 +1,16 @@
 """Run the lessons, store their outputs, and draw the README's animation: `make lessons`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from nbclient import NotebookClient
 
 import optics_teach as ot
+from optics_teach.drawing.page import write_slides
+from optics_teach.drawing.scene import Scene
 from optics_teach.server import VIEW
 
 ROOT = Path(__file__).parents[1]
@@ -26,9 +30,17 @@ def store(path: Path) -> None:
     nbformat.write(lesson, path)
 
 
+def rising_cut() -> Iterator[Scene]:
+    """Three knots appear and merge into a town, and then a cloud joins them."""
+    explorer = ot.ReachabilityExplorer(ot.optics(ot.datasets.nested(), min_pts=10), simple=True)
+    for cut in np.geomspace(0.25, 2.4, 28).round(2):
+        explorer.cut = cut
+        yield explorer.scene()
+
+
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(ROOT.glob("notebooks/*.ipynb")):
         print(path.name, flush=True)
         store(path)
-    run = ot.optics(ot.datasets.ten_points(), eps=3, min_pts=2, count_self=False)
-    ot.OpticsStepper(run).save(ROOT / "docs/ten_points.gif", seconds=1.5, overwrite=True)
+    if not sys.argv[1:]:
+        write_slides(rising_cut(), ROOT / "docs/rising_cut.gif", seconds=0.35)

@@ -85,6 +85,10 @@ EXERCISES = {
 }
 
 
+def test_no_exercise_is_lost_or_renamed():
+    assert EXERCISES.keys() == WRONG.keys()
+
+
 @pytest.mark.parametrize("name", EXERCISES)
 def test_check_hint_and_solution(name):
     exercise = EXERCISES[name]

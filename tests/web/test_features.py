@@ -20,23 +20,23 @@ def answer(card, text):
 
 def test_a_page_is_alive_before_python_and_loses_nothing_meanwhile(visit, site):
     site.open.clear()
-    tab = visit("00_start_here", wait=False)
-    explorer, stepper = (tab.page.locator(".widget .optics-teach").nth(k) for k in (0, 1))
+    tab = visit("11_why_it_works", wait=False)
+    stepper, explorer = (tab.page.locator(".widget .optics-teach").nth(k) for k in (1, 2))
     stepper.get_by_role("button", name="Next point").click()
-    expect(stepper).to_have_attribute("data-step", "19")
+    expect(stepper).to_have_attribute("data-step", "241")
     explorer.get_by_label("cut", exact=True).fill("2")
     explorer.get_by_label("cut", exact=True).press("Enter")
-    card = tab.part("lesson00.two_groups")
-    card.get_by_label("Your answer").fill("2")
+    card = tab.part("lesson11.frontier")
+    card.get_by_label("Your answer").fill("no")
     card.get_by_role("button", name="Check").click()
     expect(tab.page.locator("#python")).to_contain_text("Loading Python")
     expect(tab.page.locator("html")).to_have_attribute("data-python", "loading")
     site.open.set()
     tab.wait_for_python()
     expect(card.locator(".feedback")).to_contain_text("Right.")
-    expect(explorer.get_by_role("status")).to_contain_text("The cut at 2 gives 2 clusters")
+    expect(explorer.get_by_role("status")).to_contain_text("The cut at 2 gives 1 cluster")
     expect(stepper).to_have_attribute("data-busy", "false")
-    expect(stepper).to_have_attribute("data-step", "19")
+    expect(stepper).to_have_attribute("data-step", "241")
 
 
 @pytest.mark.parametrize("missing", ["pyodide.asm.wasm", "pyodide.mjs", "numpy"])
@@ -63,7 +63,7 @@ def test_work_is_kept_across_tabs_and_can_be_exported_reset_and_imported(visit, 
     expect(second.part("lesson00.two_groups")).to_contain_class("is-done")
     front = visit("index", wait=False)
     page, done = front.page, front.page.locator(".map .done").first
-    expect(done).to_have_text("1 of 2 done")
+    expect(done).to_have_text("1 of 3 done")
     with page.expect_download() as download:
         page.get_by_role("button", name="Export").click()
     exported = Path(download.value.path()).read_text()
@@ -77,12 +77,12 @@ def test_work_is_kept_across_tabs_and_can_be_exported_reset_and_imported(visit, 
     }
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Reset").click()
-    expect(done).to_have_text("0 of 2 done")
+    expect(done).to_have_text("0 of 3 done")
     for text, reply in (("[1, 2]", "no export"), (exported, "was imported")):
         (tmp_path / "work.json").write_text(text)
         page.locator("#work input").set_input_files(tmp_path / "work.json")
         expect(page.locator("#work")).to_contain_text(reply)
-    expect(done).to_have_text("1 of 2 done")
+    expect(done).to_have_text("1 of 3 done")
     first.page.reload()
     expect(first.part("lesson00.result").get_by_label("Your answer")).to_have_value("<b>clusters")
 
@@ -163,17 +163,17 @@ digest
 
 
 def test_a_drawing_is_kept_and_downloads(visit):
-    tab = visit("09_your_own_data")
-    tab.view(2).click("points", 5, 3)
+    tab = visit("06_reachability_plot")
+    tab.view(1).click("points", 5, 3)
     tab.reload()
-    view = tab.view(2)
+    view = tab.view(1)
     expect(view.caption).to_contain_text("OPTICS on 11 points")
     with tab.page.expect_download() as download:
         view.press("Save")
     assert download.value.suggested_filename == "drawing.csv"
     assert Path(download.value.path()).read_text().splitlines()[-1] == "5.0,3.0"
-    other = visit("09_your_own_data")
-    other.view(2).click("points", 4, 7)
+    other = visit("06_reachability_plot")
+    other.view(1).click("points", 4, 7)
     expect(view.caption).to_contain_text("OPTICS on 12 points")
 
 

@@ -59,13 +59,14 @@ def test_a_lesson_is_live(site, engine):
             )
 
         driver.set_window_size(1200, 900)
-        driver.get(f"{site.url}00_start_here.html")
-        find(".optics-teach[data-step='18']").send_keys(webdriver.Keys.ARROW_RIGHT)
-        find(".optics-teach[data-step='19']")
+        driver.get(f"{site.url}11_why_it_works.html")
+        find(".optics-teach[data-step='240']").send_keys(webdriver.Keys.ARROW_RIGHT)
+        find(".optics-teach[data-step='241']")
         find("html[data-python=ready]")
-        find("[data-key$=two_groups] input").send_keys("2", webdriver.Keys.ENTER)
-        says("[data-key$=two_groups] .feedback", "Right.")
-        find(".widget .optics-teach").send_keys(webdriver.Keys.ARROW_UP)
-        says(".widget .ot-caption", "The cut at 0.45")
-        drawn = find(".widget [data-role=core]")
+        find("[data-key$=frontier] input").send_keys("no", webdriver.Keys.ENTER)
+        says("[data-key$=frontier] .feedback", "Right.")
+        explorer = ".widget .optics-teach:has([data-role=level])"
+        find(explorer).send_keys(webdriver.Keys.ARROW_UP)
+        says(f"{explorer} .ot-caption", "The cut at 0.41")
+        drawn = find(f"{explorer} [data-role=core]")
         assert driver.execute_script("return arguments[0].getBBox().width", drawn) > 10
