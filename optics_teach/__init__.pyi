@@ -4,8 +4,8 @@ from .algorithms.parameters import grid_search as grid_search
 from .algorithms.parameters import k_distances as k_distances
 from .algorithms.points import Points as Points
 from .data import datasets as datasets
-from .data.load_points import load_points as load_points
-from .data.save_points import save_points as save_points
+from .data.points_io import load_points as load_points
+from .data.points_io import save_points as save_points
 from .drawing.plots import plot_density as plot_density
 from .drawing.plots import plot_k_distances as plot_k_distances
 from .drawing.plots import plot_points as plot_points

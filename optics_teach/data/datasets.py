@@ -7,7 +7,7 @@ import numpy as np
 
 from ..algorithms import Floats, frozen
 from ..algorithms.points import Points
-from .load_points import LoadedPoints, load_points
+from .points_io import LoadedPoints, load_points
 
 FOLDER = Path(__file__).parent
 

@@ -1,69 +1,76 @@
 """From the text in a file's cells to numbers, whichever decimal mark it uses."""
 
 import re
-from math import nan
+from collections.abc import Iterable
+from contextlib import suppress
+from math import isfinite, nan
 
-from ..algorithms.columns import NUMERAL, is_missing
+from ..algorithms.columns import is_missing
 
-AFTER = r"°?(?:\s+#.*)?"  # a number may be followed by a degree sign, or by a comment
-NUMBER = re.compile(rf"\s*({NUMERAL}){AFTER}\s*")
-# 1,234 and 1.234 can each be read in two ways. Any other use of a mark shows what it is.
-UNCLEAR = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-# The last mark is the decimal one, unless it repeats, as in 1.234.567.
-DECIMAL_COMMA = re.compile(r"[^,]*,[^.,]*|[^,]*\.[^,]*\.[^,]*")
+COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]|N/A)")  # but not a spreadsheet's #REF! or #N/A
+THOUSANDS = {".": ",'’ \xa0\u202f", ",": ".'’ \xa0\u202f"}  # what groups digits, by decimal mark
+
+
+def _number(mark: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{THOUSANDS[mark]}]\d{{3}})+"
+    digits = rf"(?:{whole})(?:[{mark}]\d*)?(?<!,)|[{mark}]\d+"
+    return re.compile(rf"\s*([-+−]?(?:{digits})(?:[eE][-+]?\d+)?)°?(?:\s+#.*)?\s*")
+
+
+NUMBER = {mark: _number(mark) for mark in ".,"}  # a degree sign or a comment may follow it
 
 
 class StoredNumber(str):
     """A workbook's number, as text. The workbook knows its value, so no mark is guessed."""
 
 
-def is_numeral(text: str) -> bool:
-    return NUMBER.fullmatch(text) is not None
+def is_number(cell: str) -> bool:
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(is_number, cells))
 
 
 def decimal_mark(lines: list[int], columns: list[list[str]], separator: str) -> str:
-    """The decimal mark of these columns, whose cells come from these lines."""
+    """The decimal mark of these columns: the one that some number can only be read with."""
     if not any("," in "".join(cells) for cells in columns):
         return "."
-    first: dict[str, tuple[int, str]] = {}  # where each use of a mark is first seen
+    first: dict[str, str] = {}  # the first number that fits only ".", only ",", or both
     for cells in columns:
         for line, cell in zip(lines, cells, strict=True):
-            match = None if isinstance(cell, StoredNumber) else NUMBER.fullmatch(cell)
-            if match and UNCLEAR.fullmatch(match[1]):
-                first.setdefault("unclear comma" if "," in match[1] else "unclear", (line, cell))
-            elif match and ("," in match[1] or "." in match[1]):
-                first.setdefault("," if DECIMAL_COMMA.fullmatch(match[1]) else ".", (line, cell))
+            marks = "".join(mark for mark in ".," if NUMBER[mark].fullmatch(cell))
+            if not isinstance(cell, StoredNumber) and (marks != ".," or "," in cell):
+                first.setdefault(marks, f"Line {line} has {cell!r}")
     if "," in first and "." in first:
         raise ValueError(
-            "Line {} has {!r} with a decimal comma, but line {} has {!r} with a decimal point. "
-            "Use one or the other throughout.".format(*first[","], *first["."])
+            f"{first[',']} with a decimal comma. {first['.']} with a decimal point. Use only one."
         )
-    if "." in first or not {",", "unclear comma"} & set(first):
+    if "." in first or not ("," in first or ".," in first):
         return "."
     if "," in first or separator == ";":  # semicolons are used because the comma is taken
         return ","
-    line, text = first["unclear comma"]
     raise ValueError(
-        f"Line {line} has {text!r}, which could be {text.replace(',', '.')} or "
-        f"{text.replace(',', '')}. Save the file with decimal points and no thousands separators."
+        f"{first['.,']}, whose comma could be decimal or mark thousands. Save the file with "
+        "decimal points and no thousands separators."
     )
 
 
 def to_numbers(lines: list[int], mark: str, cells: list[str], heading: str) -> list[float]:
     """Floats, with NaN where a value is missing. Other text is refused, with its line."""
-    grouping, point = ",.".replace(mark, "") + "'’ \xa0\u202f", re.escape(mark)
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+"
-    digits = rf"[-+−]?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
-    valid = re.compile(rf"\s*({digits}){AFTER}\s*")
-    plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(grouping))
+    if mark == "." and "_" not in "".join(cells):  # float would take 1_000, and also inf
+        with suppress(ValueError):  # plain numbers are the usual case, and far quicker
+            if isfinite(sum(values := list(map(float, cells)))):
+                return values
+    plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(THOUSANDS[mark]))
     values = []
     for line, cell in zip(lines, cells, strict=True):
         if isinstance(cell, StoredNumber):
             values.append(float(cell))
-        elif match := valid.fullmatch(cell):
+        elif match := NUMBER[mark].fullmatch(cell):
             values.append(float(match[1].translate(plain)))
-        elif is_missing(cell.strip().removeprefix("'")):  # an apostrophe marks a dash as text
-            values.append(nan)
+        elif is_missing(cell.strip().removeprefix("'")) or COMMENT.match(cell):
+            values.append(nan)  # an apostrophe marks a dash as text, and # 5,6 is no point
         else:
             raise ValueError(
                 f"Line {line} has {cell.strip()!r:.40} in the column {heading!r}, which is not a "

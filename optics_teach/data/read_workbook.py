@@ -9,8 +9,9 @@ from typing import Any
 
 from ..algorithms.checks import RUN_POINTS
 from ..algorithms.formatting import listing
-from .numerals import StoredNumber, is_numeral
-from .read_rows import Grid, Row, numbered
+from .numerals import StoredNumber, has_number
+
+Rows = list[tuple[int, list[str]]]  # each with its line
 
 # From a spreadsheet's date format to Python's. After the hours, "mm" is the minutes.
 DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "mm": "%m", "m": "{0.month}"}
@@ -18,7 +19,7 @@ DATE_PARTS |= {"dddd": "%A", "ddd": "%a", "dd": "%d", "d": "{0.day}"}
 DATE_PARTS |= {"hh:mm": "%H:%M", "h:mm": "{0.hour}:%M", "ss": "%S"}
 
 
-def read_workbook(data: bytes, sheet: str | int | None) -> Grid:
+def read_workbook(data: bytes, sheet: str | int | None) -> Rows:
     """The sheet that is asked for, or else the one visible sheet that holds a table."""
     import openpyxl
 
@@ -42,18 +43,19 @@ def read_workbook(data: bytes, sheet: str | int | None) -> Grid:
             f"{cause if sheet is None else f'It has no sheet {sheet!r}'}. Its sheets are "
             f"{listing(titles, repr, 30)}. Choose one, as in sheet={(fitting or titles)[0]!r}."
         )
-    return Grid(rows.__iter__, "")
+    return rows
 
 
-def _with_tables(tops: dict[str, list[Row]]) -> list[str]:
+def _with_tables(tops: dict[str, Rows]) -> list[str]:
     """A cover sheet may hold a year or a version, but not rows of numbers."""
-    sizes = {title: sum(any(map(is_numeral, cells)) for _, cells in tops[title]) for title in tops}
+    sizes = {title: sum(has_number(cells) for _, cells in rows) for title, rows in tops.items()}
     return [title for title in sizes if sizes[title] > 1] or [t for t in sizes if sizes[t]]
 
 
-def _rows(sheet: Any, most: int) -> list[Row]:
+def _rows(sheet: Any, most: int) -> Rows:
     sheet.reset_dimensions()  # some programs write wrong ones
-    rows = list(islice(numbered([_shown(cell) for cell in row] for row in sheet.rows), most))
+    shown = enumerate((list(map(_shown, row)) for row in sheet.rows), start=1)
+    rows = list(islice((row for row in shown if "".join(row[1]).strip()), most))
     used = sorted({k for _, cells in rows for k, cell in enumerate(cells) if cell})
     return [(line, [cells[k] if k < len(cells) else "" for k in used]) for line, cells in rows]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..algorithms.points import Points
 from ..data.files import writing
-from ..data.save_points import as_csv
+from ..data.points_io import as_csv
 from ..server import running_request
 
 FOLDER, VERSION = ".optics-teach", 1

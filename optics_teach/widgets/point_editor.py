@@ -14,8 +14,7 @@ from ..algorithms.optics import OpticsRun, optics
 from ..algorithms.points import Points, as_points
 from ..algorithms.run import Density
 from ..data.files import PathLike, as_path, checked_target
-from ..data.load_points import LoadedPoints, load_points
-from ..data.save_points import as_csv, save_points
+from ..data.points_io import LoadedPoints, as_csv, load_points, save_points
 from ..drawing import reachability
 from ..drawing.scatter import Plane
 from ..drawing.scene import Axis, Control, Marks, Scene

@@ -113,7 +113,10 @@ def test_xlsx(tmp_path, options):
         (",0,1\n0,1.5,2\n1,3,4\n", [[1.5, 2], [3, 4]]),
         ("land,2019,2020\nA,1,2\nB,3,4\n", [[1, 2], [3, 4]]),
         ("z,y,x,w\n1,2,3,4\n", [[3, 2, 1]]),
-        ("x,y\n1,2\n3,4\nSource: the census\n", [[1, 2], [3, 4]]),
+        ("Site 12\t1\t2\nSite 13\t3\t4\n", [[1, 2], [3, 4]]),
+        ('"a","b"\n"1",1.5,2\n"2",3,4\n', [[1.5, 2], [3, 4]]),
+        ("depth,2020\n1,2\n3,4\n", [[1, 2], [3, 4]]),
+        ("lat,lon,2020,lines\n1,2,3,100;200;300\n3,4,5,101;200;300\n", [[1, 2], [3, 4]]),
         ("Flat 1234 A,1,2\nFlat 5678 B,3,4\n", [[1, 2], [3, 4]]),
     ],
 )
@@ -159,19 +162,22 @@ def test_a_row_of_totals_is_not_a_point(load):
         (CLEAN, {"encoding": "ascii"}, "encoding='ascii'"),
         (CLEAN, {"name": "a.xlsx"}, "not a whole .xlsx"),
         ("x,y\n1,2\n3,4o\n5,6\n", {}, "Line 3 has '4o'"),
-        ("x\ty\n1,234\t5\n", {}, "could be 1.234 or 1234"),
+        ("x\ty\n1,234\t5\n", {}, "'1,234', whose comma could be decimal"),
         ("x;y\n1,5;2\n3.5;4\n", {}, "decimal comma.*decimal point"),
-        ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "more cells than the header"),
-        ("x\n1,5\n2,25\n", {}, "one number with a decimal comma, or two"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "Line 2 has 4 cells for 2 columns"),
+        ("x\n1,5\n2,25\n", {}, "one coordinate or two"),
         ("0,1\n1.5,2.5\n3.5,4.5\n5.5,6.5\n", {}, "a point or the header"),
-        ("x y z\n1 2 3\n4 6\n7 8 9\n", {}, "Line 3 has 2 values"),
+        ("x y z\n1 2 3\n4 6\n7 8 9\n", {}, "Line 3 has 2 cells for 3 columns"),
         ("name,x,y\nA,tbd,tbd\nB,1,2\nC,3,4\n", {}, "Line 2 has 'tbd'"),
         ("n,a,b\nA,#VALUE!,#REF!\nB,1,2\nC,3,4\n", {}, "Line 2 has '#VALUE!'"),
         ("x,y\n1,2\n3,4\nl.5,\n", {}, "Line 4 has 'l.5'"),
-        ("A 1,2\nB 3,4\n", {}, "could be a name or hold a coordinate"),
-        ("1,2;\n3,4;\n", {}, "one number with a decimal comma, or two"),
+        ("A 1,2\nB 3,4\n", {}, "one coordinate or two"),
+        ("1,2;\n3,4;\n", {}, "one coordinate or two"),
         ("0,1\n55,60\n71,80\n92,53\n", {}, "a point or the header"),
-        ('x,y\n"1,234","5,678"\n', {}, "could be 1.234 or 1234"),
+        ('x,y\n"1,234","5,678"\n', {}, "'1,234', whose comma could be decimal"),
+        ("A 1.5,2.5\nB 3.5,4\n", {}, "one coordinate or two"),
+        ("x,y\n1,2\n1_000,4\n", {}, "Line 3 has '1_000'"),
+        ("x,y\n(5),(6)\n1,2\n3,4\n", {}, r"Line 2 has '\(5\)'"),
         ("x,x,y\n1,2,3\n", {}, "same meaning"),
         ("lat,lon\n\n120,30\n", {}, "Line 3 .*swapped"),
         pytest.param("1,2\n" * 200_001, {}, "200,000", id="just too long"),
@@ -209,6 +215,7 @@ ODD_NAMES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:Line .* is named like a total, but stays a point")
 @given(
     st.lists(st.sampled_from(ODD_NAMES), min_size=1, unique=True), st.integers(1, 3), st.booleans()
 )
@@ -254,6 +261,13 @@ def test_any_headings_load_back_equal(tmp_path, columns):
     frame = pd.DataFrame(blobs(4, len(columns.split())), columns=columns.split())
     points = ot.Points(frame, metric="euclidean", columns=columns.split())
     assert ot.load_points(ot.save_points(points, tmp_path / "a.csv", [0] * 4)) == points
+
+
+@pytest.mark.parametrize("columns", [["a", "a"], ["400", "500", "600", "700"]])
+def test_headings_that_would_read_as_data_are_not_saved(tmp_path, columns):
+    frame = pd.DataFrame(blobs(4, len(columns)), columns=columns)
+    points = ot.Points(frame)
+    assert ot.load_points(ot.save_points(points, tmp_path / "a.csv")) == points
 
 
 def test_a_private_file_stays_private(tmp_path):

@@ -71,7 +71,12 @@ def test_a_repeated_header_loses_no_row(load):
     ("text", "warning"),
     [
         ("Survey,,\nSample size,3,\nname,x,y\nA,1,2\nB,3,4\n", "above the header: line 2"),
-        ("x,y\n1,2\n# 5,6\n3,4\n", "of text: line 3"),
+        ("x,y\n1,2\n# 5,6\n3,4\n", "missing coordinate: line 3"),
+        ("x,y\n1,2\n#NV,#NV\n3,4\n", "missing coordinate: line 3"),
+        ("x,y\n1,2\n3,4\nSource: the census\n", "of text: line 4"),
+        ("n,x,y\nA,1,2\nB;5;6\nC,3,4\n", "of text: line 3"),
+        ("Survey, part 2\nheight,weight\n1,2\n3,4\n", "above the header: line 1"),
+        ("Made,today\nOwner,me\n\na,b\n1,2\n3,4\n", "above the header: lines 1 and 2"),
         ("x,y\n1,2\nnot measured,\n3,4\n", "of text: line 3"),
         ("n,x,y\nA,1,2\nB,3,4\nSum,4,6\nAverage,2,3\n", "of totals: lines 4 and 5"),
         ("n,x,y\nA,1,2\nB,3,4\n\nMin,1,2\nMax,3,4\nTotal,4,\n", "of totals: lines 5, 6 and 7"),
@@ -82,8 +87,27 @@ def test_a_line_that_is_no_point_is_named(load, text, warning):
         assert np.asarray(load(text)).tolist() == [[1, 2], [3, 4]]
 
 
-def test_a_point_may_be_called_max(load):
-    assert load("n,x,y\nAda,1,2\nBob,3,4\nMax,9,1\n").names == ("Ada", "Bob", "Max")
+@pytest.mark.parametrize("name", ["Max", "Total"])
+def test_a_total_that_does_not_add_up_stays_a_point_with_a_warning(load, name):
+    with pytest.warns(UserWarning, match="Line 4 is named like a total"):
+        assert load(f"n,x,y\nAda,1,2\nBob,3,4\n{name},9,1\n").names == ("Ada", "Bob", name)
+
+
+def test_a_word_that_recurs_labels_no_total(load):
+    assert len(load("x,y,rating\n1,2,average\n3,4,good\n2,3,average\n")) == 3
+
+
+@pytest.mark.parametrize("below", ["S1,0.1,0.2\nS2,0.3,0.5", "S1,12,20\nS2,30,51\nS3,4,4"])
+def test_numbers_that_could_be_headings_are_not_taken_quietly(load, below):
+    with pytest.warns(UserWarning, match="Line 1 could be a point or the header"):
+        load(f"sample,450,550\n{below}\n")
+
+
+def test_a_doubtful_encoding_is_not_quiet(load):
+    content = "T (°C),p\n1,2\n3,4\n".encode("cp1252")
+    with pytest.warns(UserWarning, match='encoding="cp1252"'):
+        load(content)
+    assert load(content, encoding="cp1252").columns == ("T (°C)", "p")
 
 
 def npy():
@@ -103,6 +127,9 @@ def zipped(**files):
     [
         ("site,lead,zinc\nS1,<0.5,ND\nS2,1,2\nS3,3,4\n", "Line 2 has '<0.5'"),
         ("site,lead,zinc\nS1,BDL,ND\nS2,1,2\nS3,3,4\n", "Line 2 has 'BDL'"),
+        ("A,ND,ND\nB,1,2\nC,3,4\n", "Line 1 has 'ND'"),
+        ("S,1,2,100;200;300\nT,3,4,101;200;300\n", "split in more than one way"),
+        ("Title\n1 2\n3 4\n", "Line 2 has 2 cells for 1 column"),
         ("site,lead,zinc\nS1,1,5\n" + "S2,2,ND\n" * 9, "Line 3 has 'ND'"),
         ('name,x,y\n"5 pipe,1,2\nB,3,4\n6" pipe,5,6\nD,7,8\n', "Line 2 opens a quote"),
         ('name,x,y\n"5 pipe,1,2\nB,3,4\n6",5,6\nD,7,8\n', "Line 2 opens a quote"),
