@@ -3,7 +3,6 @@
 import csv
 import pickle
 import re
-import warnings
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
@@ -84,9 +83,6 @@ def _guess_encoding(data: bytes) -> str:
     best = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
     if best is None:
         raise ValueError('It does not read as text. If it is, name its encoding: encoding="big5".')
-    if best.encoding == "gb18030" and str(best).encode("gb2312", "ignore").isascii():
-        doubt = 'The text was read as Chinese. If it looks garbled, pass encoding="cp1252".'
-        warnings.warn(doubt, stacklevel=4)  # °C is also a Chinese character, though a rare one
     return best.encoding
 
 

@@ -124,8 +124,9 @@ def cluster_tags(plane: Plane, labels: Ints, colours: Ints) -> Marks:
         rows = np.flatnonzero(labels == label)
         rows = np.r_[rows[:: len(rows) // 8 + 1], rows[places[rows].argmax(0)]]
         gaps = (free[:, :1] - places[rows, 0]) ** 2 + (free[:, 1:] - places[rows, 1]) ** 2
-        spot, member = divmod(int(gaps.argmin()), len(rows))
-        tags.append((label, rows[member], free[spot]))
+        # Wide labels would fight for the room between two clusters, so each seeks its own middle.
+        spot = int((gaps.mean(axis=1) if few else gaps.min(axis=1)).argmin())
+        tags.append((label, rows[gaps[spot].argmin()], free[spot]))
         free = free[(abs(free - free[spot]) > 2 * half - 1).any(axis=1)]
     rows = np.array([row for _, row, _ in tags], dtype=np.intp)
     x2, y2 = (np.reshape([spot for *_, spot in tags], (-1, 2)) * CELL / plane.scale + plane.low).T

@@ -80,7 +80,7 @@ def read_number(answer: Any) -> float:
         return math.inf if answer is None else float(answer)
     text = _plain(answer) if isinstance(answer, str) else ""
     text = re.split(r"[=≈~]|\babout |\bis ", text)[-1].replace(",", ".")
-    text = re.sub(r"(points?|clusters?)?\.?$", "", text).strip()
+    text = re.sub(r"(points?|clusters?|leaves|seconds?|times)?\.?$", "", text).strip()
     if text in UNDEFINED:
         return math.inf
     if text in NUMERALS:

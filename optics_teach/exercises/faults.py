@@ -86,10 +86,12 @@ def core_fault(run: OpticsRun, p: int, given: float) -> Fault | None:
             else "it needs no other"
         )
         right = f"It is {told_apart(core, given)[0]}: {source}."
-    why = f"The core distance of {name} is not {in_full(given)}. MinPts is {run.min_pts}, "
+    why = f"The core distance of {name} is not {in_full(given)}."
+    if not nearly(given, core):
+        why += f" MinPts is {run.min_pts}, {run.density.convention}."
     rule = f"Sort the distances from {name} that are within ε, and count along them to MinPts."
     fitting = mistakes.in_core(run, p, given)
-    return Fault(f"{why}{run.density.convention}.", right, nearly(given, core) or rule, fitting)
+    return Fault(why, right, nearly(given, core) or rule, fitting)
 
 
 def reach_fault(reach: Reach, given: float) -> str | None:

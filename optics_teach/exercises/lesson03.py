@@ -82,6 +82,6 @@ predict = InParts(
     ],
     clue="Ask first what happens to the core points. Then try it in the explorer.",
     answer=["down", "up", "either"],
-    why="A larger ε only adds core points, and a larger MinPts only removes them. But new core "
-    "points can start a cluster, or join two into one.",
+    why="A larger ε only adds core points and steps, and a larger MinPts only removes core points. "
+    "But what is added can start a cluster, or join two into one.",
 )

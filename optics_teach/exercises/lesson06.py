@@ -56,7 +56,7 @@ two_of_three = Exercise(
 )
 
 smaller_eps = Exercise(
-    "If ε falls from 2 to 0.3, what happens to the walls that were above 0.3?",
+    "If ε falls from 2 to 0.3, what happens to the walls between the blobs?",
     a_choice(
         {
             "lower": "ε does not shorten any distance. It only limits how far OPTICS looks.",
@@ -66,7 +66,7 @@ smaller_eps = Exercise(
     ),
     clue="Move the ε slider of the explorer down, and watch the tallest bars.",
     answer="undefined",
-    why="No offer can exceed ε, so each of those walls becomes a fresh start.",
+    why="No offer can exceed ε, so the walk has to start afresh to cross such a wall.",
     picture=lambda _: walk_plot(optics(_mixed.points, eps=0.3, min_pts=5)),
 )
 

@@ -75,15 +75,20 @@ _places = (0, 4, 8, 13, 22, 27, 31, 35, 55, 63, 70, 78)
 _dozen = optics(dict(zip("ABCDEFGHIJKL", _places, strict=True)), min_pts=2)
 
 
-def _is_twice_as_high(answer: Any) -> str | None:
+def _climbs_steeply(answer: Any) -> str | None:
     name = _dozen.points.name(read_point(_dozen.points, answer))
-    return None if name == "I" else f"The bar of {name} is not at least twice the bar before it."
+    replies = {
+        "H": None,
+        "I": "A steep step up ends at I. Name it by its left bar.",
+        "L": "That is the last, up to the ∞ after the plot. There is one more.",
+    }
+    return replies.get(name, f"The bar after {name} is not at least twice as high.")
 
 
 steeper = InParts(
-    "With ξ = 0.5, (a) whose bar is a steep step up, and (b) how many leaves are there?",
+    "With ξ = 0.5, (a) where does a steep step up start, and (b) how many leaves are there?",
     [
-        _is_twice_as_high,
+        _climbs_steeply,
         a_number(
             len(_dozen.xi(0.5, 3).leaves),
             {3: "The wall at E is no longer steep: 5 is more than half of 9."},
@@ -91,8 +96,8 @@ steeper = InParts(
         ),
     ],
     clue="Now the lower bar must be at most half of the higher.",
-    answer=["I", 2],
-    why="Only 4 to 20 is still a steep step up. A to H are now one leaf, and I to L the other.",
+    answer=["H", 2],
+    why="Only 4 to 20 and the end still climb steeply. A to H are one leaf, and I to L the other.",
     run=_dozen,
     picture=lambda *_: tree_plot(_dozen.xi(0.5, 3)),
 )

@@ -39,12 +39,12 @@ verdict = Exercise(
         {
             "exactly two": "Two groups are sure. But can you rule out that one of them is a mix?",
             "at least two": None,
-            "exactly three": "The third hangs on a shallow dip, and barely survives.",
+            "exactly three": "The third hangs on a shallow hollow, and barely survives.",
         }
     ),
     clue="Which groups does the plot show beyond doubt, and what can it not rule out?",
     answer="at least two",
-    why="Two groups are beyond doubt, and the dip is a lead to follow up. No clustering can show "
+    why="Two groups are beyond doubt, and the hollow is worth a look. No clustering can show "
     "that a group is only one kind.",
 )
 

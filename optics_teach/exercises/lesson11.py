@@ -98,8 +98,8 @@ def _has_a_small_cluster(answer: Any) -> str | None:
 counterexample = Exercise(
     "Which points on a line give a cluster of fewer than 4 points, with ε = 1 and MinPts = 4?",
     _has_a_small_cluster,
-    clue="Put two core points 2 apart, with one point midway that is not core. Give each core "
-    "point two more neighbours on its far side.",
+    clue="A cluster can lose a border point to an earlier one. So make two clusters that share a "
+    "point, and keep that point from being core.",
     answer="0 0 1 2 3 4 4",
     why="A core point of the small cluster has 4 points in its neighbourhood, but an earlier "
     "cluster has already taken a border point from among them.",

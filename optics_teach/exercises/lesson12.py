@@ -68,17 +68,17 @@ _STRENGTHS = {
 }
 
 
-def _best(right: str) -> Judge:
-    return a_choice({name: None if name == right else text for name, text in _STRENGTHS.items()})
+def _best(*right: str) -> Judge:
+    return a_choice(_STRENGTHS | dict.fromkeys(right))
 
 
-_METHODS = ["HDBSCAN", "DBSCAN", "OPTICS"]
 which = InParts(
     "Which method suits each? (a) Labels every night, unattended, on data of mixed density. "
     "(b) Every place with 20 accidents within 50 m. (c) A first look at a new table.",
-    [_best(method) for method in _METHODS],
+    [_best("HDBSCAN", "OPTICS"), _best("DBSCAN"), _best("OPTICS")],
     clue="Is a radius given? Will anyone look at a picture?",
-    answer=_METHODS,
-    why="With nobody to look, let stability choose. When the question names its own ε and MinPts, "
-    "DBSCAN answers it exactly. To explore, look at the plot.",
+    answer=["HDBSCAN", "DBSCAN", "OPTICS"],
+    why="With nobody to look, let stability choose: HDBSCAN, or OPTICS with clusters(), which is "
+    "nearly the same. A question that names its own ε and MinPts is DBSCAN's. To explore, look at "
+    "the plot.",
 )

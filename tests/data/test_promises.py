@@ -103,10 +103,8 @@ def test_numbers_that_could_be_headings_are_not_taken_quietly(load, below):
         load(f"sample,450,550\n{below}\n")
 
 
-def test_a_doubtful_encoding_is_not_quiet(load):
+def test_the_encoding_of_a_tiny_file_can_be_named(load):
     content = "T (°C),p\n1,2\n3,4\n".encode("cp1252")
-    with pytest.warns(UserWarning, match='encoding="cp1252"'):
-        load(content)
     assert load(content, encoding="cp1252").columns == ("T (°C)", "p")
 
 

@@ -59,8 +59,8 @@ WRONG = {
     "05.other_start": {2.83: "only a core point", 1: "Count the points"},
     "06.sketch": {"inf 1 1 6 2 2 20": "position 6", "inf 1 1": "Keep going", "1": "position 0"},
     "06.gallery": {"bridge": "wide hump", "nested ring outliers nested": "(d): That set"},
-    "07.steeper": {"E 2": "not at least twice", "I 3": "no longer steep"},
-    "09.verdict": {"exactly two": "a mix", "exactly three": "shallow dip"},
+    "07.steeper": {"E 2": "not at least twice", "H 3": "no longer steep", "I": "left bar"},
+    "09.verdict": {"exactly two": "a mix", "exactly three": "shallow hollow"},
     "09.diagnose": {"eps": "undefined bars", "MinPts cut cut": "(c): A single cut"},
     "11.frontier": {"yes": "one cluster"},
     "11.proof": {"D C": "C is false", "B D": "named yet", "D B": "not finished", "D D": "once"},
@@ -146,6 +146,7 @@ def test_the_right_choice_is_not_listed_first(name):
         ("09.diagnose", ["min_pts, cut, units, ε"]),
         ("11.proof", ["d → b → e → a"]),
         ("11.counterexample", [[-1, -0.5, 0, 1, 2, 2.5, 3]]),
+        ("11.cost", ["about 18 seconds", "no"]),
         ("12.stability", ["3", "8/5", "three"]),
     ],
 )
