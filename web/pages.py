@@ -76,7 +76,7 @@ def _is_discussed(cell: Cell, around: list[Cell]) -> bool:
         word for span in re.findall(r"`([^`]+)`", text) for word in re.findall(r"\w{4,}", span)
     }
     words = set(re.findall(r"\w+", cell.source))
-    return cell.kind == "stored" and bool(words & (named | {"check"}) or "in Python:" in text)
+    return cell.kind == "stored" and bool(words & (named | {"check"}))
 
 
 def _take_question(block: dict[str, Any]) -> Markup | None:
@@ -123,7 +123,8 @@ def blocks_of(cells: list[Cell], site: Path) -> tuple[list[dict[str, Any]], dict
             continue
         block = {"kind": cell.kind, "key": cell.key, "source": cell.source}
         block["code"] = _highlighted(cell.source)
-        block["open"] = cell.is_offered or _is_discussed(cell, cells[index - 1 : index + 2])
+        is_discussed = _is_discussed(cell, cells[index - 1 : index + 2])
+        block["open"] = cell.is_offered or "open" in cell.tags or is_discussed
         block["outputs"] = (
             _outputs(cell, site) if cell.kind in ("stored", "widget", "figure") else []
         )

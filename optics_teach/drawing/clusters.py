@@ -116,6 +116,9 @@ def cluster_tags(plane: Plane, labels: Ints, colours: Ints) -> Marks:
         sides, halves = np.c_[names.x2, names.y2], label_halves(names.texts) / CELL
         for centre, half in zip(places[names.rows] + sides * (halves + 1.2), halves, strict=True):
             take(centre, half)
+    if few:  # the middle of a cluster may be free of points, but its lines run there
+        for label in largest(labels):
+            take(places[labels == label].mean(axis=0), np.ones(2))
     half = np.array([7 if few else 2, 2])
     free, tags = _clear(taken, half), []
     for label in largest(labels)[: max(int(shape.prod() / 130), 8)].tolist():
