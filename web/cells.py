@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 KINDS = {  # the first pattern that a cell's code matches decides
-    "setup": r"\A(\s*(import |from |%).*)+\s*\Z",
+    "setup": r"\Aimport optics_teach.*(\s*(import |from |%).*)*\s*\Z",
     "editor": r"(?s)^def .*\.check\(|ex\.compare\(|ot\.homework\(",
     "problem": r"(?m)^(\w+) = ot\.problem\(.*\n\1\Z",
     "exercise": r"(?s)\.\.\..*\bex\.\w+\.check\(|\bex\.\w+\.check\(.*\.\.\.",

@@ -207,7 +207,7 @@ class Reach:
             "both": f"{q} is exactly at the core distance of {p}, so the two sides are equal.",
         }[str(self.winner)]
         if not within(self.distance, run.eps):
-            why += f" But {q} is beyond ε, so OPTICS never makes this offer."
+            why += f" But {q} is beyond ε, so OPTICS never takes this step."
         return f"The reachability of {q} from {p} is {self.formula}. {why}"
 
     @property

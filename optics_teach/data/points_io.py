@@ -16,7 +16,7 @@ import numpy as np
 from ..algorithms import Floats, frozen
 from ..algorithms.columns import SAMPLE, Choice, Column, choose, is_missing, looks_numeric, names_in
 from ..algorithms.formatting import agreeing, count, listing
-from ..algorithms.points import Points, as_points, checked_labels, record
+from ..algorithms.points import RECORDED, Points, as_points, checked_labels, record
 from .files import PathLike, as_path, checked_target, writing
 from .numerals import StoredNumber, decimal_mark, is_number, to_numbers
 from .read_table import FileTable, Row, read_table
@@ -146,8 +146,15 @@ class LoadedPoints(Points):
 
     def records(self) -> tuple[str, ...]:
         rows = dict(zip(self.file.lines, self.file.rows(), strict=True))
-        lines = self.lines.tolist()
-        return tuple(f"Line {at}: {record(self.headings, map(_plain, rows[at]))}" for at in lines)
+        # A few of many coordinates, such as pixels, would say nothing and bury the rest.
+        shown = [
+            k not in self.chosen or len(self.chosen) <= RECORDED for k in range(self.file.width)
+        ]
+        headings = list(compress(self.headings, shown))
+        return tuple(
+            f"Line {line}: {record(headings, map(_plain, compress(rows[line], shown)))}"
+            for line in self.lines.tolist()
+        )
 
     def measurements(self) -> dict[str, Floats]:
         """The coordinates, and the file's other columns of numbers."""

@@ -50,6 +50,8 @@ class Plane:
         least = 0.13 if len(points) <= FEW else 0.02 if self.on_globe else 0.06
         margin = min(max(margin, least * span), 0.35 * span)
         self.low, self.high = low - margin, high + margin
+        if self.dimensions == 1:  # room for the clusters' labels, beyond the points' names
+            self.low[1], self.high[1] = -max(margin, 0.2 * span), max(margin, 0.2 * span)
         middle = math.radians(low[1] + high[1]) / 2
         self.aspect = 1 / max(math.cos(middle), 0.2) if self.on_globe else 1.0
         self.pixels = pixels * (1.4 if self.on_globe else 1)  # a map is wider than it is high

@@ -147,7 +147,7 @@ class ReachabilityExplorer(Explorer):
         if self.links:
             reached = np.flatnonzero(run.predecessor >= 0)
             marks.insert(0, plane.links(run.predecessor[reached], reached))
-            key = [*key, ("predecessor", "link")]
+            key = [*key, ("link", "link")]
         if self._stretch:
             first, last = self._stretch
             marks.insert(0, plane.dots("selected", self.selected))

@@ -166,7 +166,7 @@ class TreeExplorer(Explorer):
         plot.regions = [] if self.held else list(map(self._region, self._hierarchy.valleys))
         if plot.lists:
             plot.lists, plot.x.label = [plot.lists[0], height_line(run)], ""
-        piece = "island" if self.landscape else "piece"
+        piece = "island" if self.landscape else "group"
         return Scene(
             [plane.plot([*self._edges(), *marks], [*key, ("edge", "edge")], ["links"]), plot],
             f"{choice.verdict()} The level leaves {count(int(pieces.max()) + 1, piece)}.",

@@ -28,7 +28,7 @@ def test_pointing_lights_a_valley_or_an_edge_everywhere_without_python(show):
 def test_the_level_and_the_water_are_dragged(show):
     view = show(ot.TreeExplorer(dozen(), 3))
     view.drag("plot", (5, view.widget.level), (5, 2.5))
-    expect(view.caption).to_contain_text("The level leaves 3 pieces")
+    expect(view.caption).to_contain_text("The level leaves 3 groups")
     view.root.get_by_text("landscape", exact=True).click()
     view.settle()
     view.drag("plot", (5, 0.4), (5, 0.8))

@@ -120,3 +120,8 @@ RECIPES = {
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_generated_file_holds_the_numbers_of_its_recipe(name):
     np.testing.assert_allclose(getattr(ot.datasets, name)(), RECIPES[name], rtol=0, atol=1e-14)
+
+
+def test_pointing_at_a_digit_names_it_and_lists_no_pixels():
+    assert ot.datasets.digits().records()[1] == "Line 3: digit one"
+    assert "body mass (g) 3750" in ot.datasets.penguins().records()[0]

@@ -258,3 +258,9 @@ def test_offers_are_written_on_arrows_only_where_they_cannot_be_confused():
     from_a, from_b = (ot.OpticsStepper(eight(), step).scene().plot("points") for step in (3, 6))
     assert not from_a.find("arrows", "entered")[0].texts  # the arrow to E passes through B
     assert from_b.find("arrows", "lowered")[0].texts == ["2", "2", "2"]
+
+
+@pytest.mark.parametrize("places", [[0, 0, 1, 2, 3, 4, 4], [0, 0.5, 1, 1.5, 5, 5.5, 6, 6.5, 20]])
+def test_each_cluster_on_a_line_gets_its_label(places):
+    ax = ot.plot_points(ot.dbscan(places, eps=1, min_pts=4))
+    assert {"cluster 0", "cluster 1"} <= {text.get_text() for text in ax.texts}
