@@ -148,7 +148,7 @@ def zipped(**files):
         ('<?xml version="1.0"?>\n<gpx><wpt lat="1" lon="2"/></gpx>', "GPX"),
         ("@relation a\n@attribute x real\n@data\n{0 1}\n", "sparse ARFF"),
     ],
-    ids=lambda value: repr(value)[:30],
+    ids=lambda value: repr(value[:4] if isinstance(value, bytes) else value)[:30],  # no timestamps
 )
 def test_a_refusal_names_the_true_cause(load, content, message):
     with pytest.raises(ValueError, match=message):
