@@ -16,7 +16,7 @@ def test_missing_lessons_are_added_and_no_file_is_overwritten(tmp_path, capsys):
     mine.write_text("my work")
     gone.unlink()
     launcher.main([str(folder), "--copy-only"])
-    assert (mine.read_text(), len(list(folder.iterdir()))) == ("my work", 11)
+    assert (mine.read_text(), len(list(folder.iterdir()))) == ("my work", 14)
     assert gone.read_bytes() == launcher.lessons()[1].read_bytes()
     assert "rename yours" in capsys.readouterr().out
 
@@ -44,7 +44,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
             "\n"
         )[-2]
     )
-    assert len(list(tmp_path.glob("my-course/*.ipynb"))) == 11
+    assert len(list(tmp_path.glob("my-course/*.ipynb"))) == 14
 
 
 def test_opening_drops_only_our_own_widgets_whose_kernel_is_gone():

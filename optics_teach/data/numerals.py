@@ -72,8 +72,10 @@ def to_numbers(lines: list[int], mark: str, cells: list[str], heading: str) -> l
         elif is_missing(cell.strip().removeprefix("'")) or COMMENT.match(cell):
             values.append(nan)  # an apostrophe marks a dash as text, and # 5,6 is no point
         else:
+            title = " If that line is the header, put an empty line above it."
             raise ValueError(
                 f"Line {line} has {cell.strip()!r:.40} in the column {heading!r}, which is not a "
                 "plain number. Correct it, or empty the cell to leave the row out."
+                + (title if line == lines[0] else "")
             )
     return values

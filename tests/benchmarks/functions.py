@@ -55,6 +55,7 @@ def calls(n, folder):
         "plot_points": partial(drawn, ot.plot_points, run, cut=eps / 2),
         "plot_reachability": partial(drawn, ot.plot_reachability, run, cut=eps / 2),
         "plot_k_distances": partial(drawn, ot.plot_k_distances, points, 10),
+        "plot_density": partial(drawn, ot.plot_density, points, 10),
         "save, PNG": partial(save, folder / "a.png"),
         "save, SVG": partial(save, folder / "a.svg"),
         "save, GIF of 10 steps": partial(save, folder / "a.gif", range(10)),

@@ -145,6 +145,7 @@ def zipped(**files):
         (npy(), r"\.npy"),
         (zipped(a="1,2"), "zip archive"),
         (gzip.compress(b"1,2"), "gzip"),
+        ("Our pupils\nheight\n1\n2\n", "Line 2 .* is the header, put an empty line above it"),
         ('<?xml version="1.0"?>\n<gpx><wpt lat="1" lon="2"/></gpx>', "GPX"),
         ("@relation a\n@attribute x real\n@data\n{0 1}\n", "sparse ARFF"),
     ],

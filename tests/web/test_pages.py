@@ -52,7 +52,7 @@ def write_wrongly_then_rightly(card, cell):
 
 
 def drive(card):
-    """Nudge each slider, press a button, and see Python answer."""
+    """Nudge each slider and the cut, press a button, and see Python answer."""
     card.scroll_into_view_if_needed()
     view = View(card.locator(".optics-teach"))
     before = view.root.inner_html(), view.root.get_attribute("data-frame")
@@ -60,6 +60,8 @@ def drive(card):
         at_end = slider.input_value() == slider.get_attribute("max")
         slider.press("ArrowLeft" if at_end else "ArrowRight")
         view.settle()
+    if view.root.get_by_label("cut", exact=True).count():
+        view.root.press("ArrowUp")
     for button in view.root.get_by_role("button", name=re.compile("Show me|Swap|Next step")).all():
         if button.is_enabled():
             button.click()
