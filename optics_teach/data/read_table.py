@@ -286,6 +286,9 @@ class FileTable:
         """Whether a line is a comment or a note. But # 1,4,5 may be a point called # 1."""
         if len(cells) != self.width:
             return bool(COMMENT.match(cells[0])) or not has_number(cells)
+        values = [] if self.lines else self._values(cells)
+        if any(map(UNITS.fullmatch, values)) and not any(map(_is_quantity, values)):
+            return True  # units too, though some are unknown, as in °C,hPa
         is_prose = self.numeric[0] == 0 and PROSE.match(cells[0])
         return bool(is_prose or cells[0].startswith("# ")) and not has_number(cells)
 

@@ -24,7 +24,7 @@ def _two_groups(answer: Any) -> str | None:
 two_groups = Exercise(
     "At what height does the cut give two clusters and no noise?",
     _two_groups,
-    clue="The cut must pass over every bar of the wide valley, and under the wall before it.",
+    clue="The cut must pass over every bar of the plateau, and under the wall before it.",
     answer=2,
     why="After the first bar, only the wall between the town and the cloud is above that cut.",
     run=_run,

@@ -15,7 +15,7 @@ merge = Exercise(
         },
         "The cut must clear every bar after that of Q, up to that of U.",
     ),
-    clue="Two points share a valley when no bar between them is above the cut.",
+    clue="Lower a cut from above. Which bar is the first to put Q and U in different valleys?",
     answer=6,
     why="It is the highest bar after Q, up to U: the longest edge on the tree's path between them.",
 )

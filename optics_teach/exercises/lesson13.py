@@ -15,7 +15,7 @@ from .pictures import walk_plot
 
 contrast = Exercise(
     "One column puts q at 0 from p, and r at 6. Each of 64 more adds 1 to both squared distances. "
-    "How many times as far from p as q is r?",
+    "What is the distance from p to r, divided by that from p to q?",
     a_number(
         sqrt(6**2 + 64) / sqrt(64),
         {
@@ -34,7 +34,7 @@ cure = Exercise(
     a_choice(
         {
             "larger MinPts": "That smooths the plot, and this one is too smooth already.",
-            "smaller eps": "That only hides the tallest bars. No distance changes.",
+            "smaller eps": "That only limits the search. No distance changes.",
             "fewer columns": None,
             "standardise": "That would shrink the one column that tells the blobs apart, since it "
             "has the widest spread.",

@@ -235,6 +235,13 @@ def test_saving_never_overwrites_unasked(tmp_path):
     assert ot.load_points(ot.save_points([2], file, overwrite=True)) == ot.Points([2])
 
 
+@pytest.mark.parametrize("units", ["°C,hPa", "mm,Hz", "V,s", "cm,count"])
+def test_a_row_with_some_unknown_units_is_left_out_and_named(load, units):
+    with pytest.warns(UserWarning, match="line 2"):
+        points = load(f"a,b\n{units}\n170,60\n180,80\n")
+    assert points.columns == ("a", "b") and len(points) == 2
+
+
 def test_a_row_of_units_is_not_the_header(load):
     assert load("height,weight\ncm,kg\n170,60\n180,80\n").columns == ("height", "weight")
 

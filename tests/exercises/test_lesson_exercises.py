@@ -72,7 +72,7 @@ WRONG = {
     "12.mutual": {"5 5": "of the source", "3 3": "of q counts"},
     "12.which": {"DBSCAN": "one radius", "HDBSCAN OPTICS": "(b): OPTICS"},
     "13.contrast": {1.56: "Take their roots"},
-    "13.cure": {"standardize": "shrink", "smaller ε": "tallest bars"},
+    "13.cure": {"standardize": "shrink", "smaller ε": "limits the search"},
     "13.valleys": {17: "Raise", 25: "Lower"},
     "13.cosine": {"1": "the cosine itself", "0 0.96": "the cosine itself"},
     "13.outlier": {"E": "only 2"},
