@@ -68,6 +68,16 @@ def test_there_is_something_to_look_at_every_200_words(path):
 
 
 @each_lesson
+def test_there_is_a_picture_every_300_words(path):
+    since_a_picture = 0
+    for cell in cells_of(path):
+        since_a_picture += words(cell.source) if cell.cell_type == "markdown" else 0
+        assert since_a_picture <= 300, cell.source[:60]
+        if has_picture(cell):
+            since_a_picture = 0
+
+
+@each_lesson
 def test_each_measured_number_in_the_prose_is_in_a_cell(path):
     """Then nbval guards it. An exercise brings numbers of its own."""
     number = r"\d+(?:[.,]\d+)+"
