@@ -278,15 +278,19 @@ class FileTable:
                 self.lines.append(line)
                 yield cells if len(cells) == self.width else self._fitted(line, cells)
 
+    def _possible_units(self, cells: Row) -> Row:
+        """A row's values, if it stands right under the header, as units do."""
+        return [] if self.lines else self._values(cells)
+
     def _are_units(self, cells: Row) -> bool:
-        values = [] if self.lines else self._values(cells)  # they stand right under the header
+        values = self._possible_units(cells)
         return bool(values) and all(map(UNITS.fullmatch, values))
 
     def _is_remark(self, cells: Row) -> bool:
         """Whether a line is a comment or a note. But # 1,4,5 may be a point called # 1."""
         if len(cells) != self.width:
             return bool(COMMENT.match(cells[0])) or not has_number(cells)
-        values = [] if self.lines else self._values(cells)
+        values = self._possible_units(cells)
         if any(map(UNITS.fullmatch, values)) and not any(map(_is_quantity, values)):
             return True  # units too, though some are unknown, as in °C,hPa
         is_prose = self.numeric[0] == 0 and PROSE.match(cells[0])

@@ -131,8 +131,9 @@ def _finished_plot(run: OpticsRun, labels: Any, log: bool, cut: Any, xi: Any) ->
 def _set_top(plot: Plot, top: float, bars: Floats) -> None:
     if not is_number(top) or not plot.y.low < top < inf:
         raise ValueError(f"top must be a finite number above {plot.y.low:.3g}, not {top!r}.")
-    others = [entry for entry in plot.key if entry not in reachability.scale_key(plot, bars)]
+    outdated = reachability.scale_key(plot, bars)
     plot.y.high = float(top)
+    others = [entry for entry in plot.key if entry not in outdated]
     plot.key = [*others, *reachability.scale_key(plot, bars)]
 
 

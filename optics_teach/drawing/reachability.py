@@ -248,9 +248,11 @@ def density_plot(plane: Plane, cores: Floats, eps: float) -> Plot:
     """The points seen from the side, each at the height 1 / its core distance. Water at the height
     1 / ε covers those that are not core."""
     heights = 1 / cores.clip(cores[cores > 0].min(initial=1))  # duplicates would be endlessly high
-    across, along = plane.plot([]).x, np.argsort(plane.x)
+    across = plane.plot([]).x
     plot = Plot("density", across, Axis(0, 1.1 * heights.max() or 1, "1 / core distance"))
-    plot.marks = [Marks("line", "curve", plane.x[along], heights[along])] * (plane.dimensions == 1)
+    if plane.dimensions == 1:
+        along = np.argsort(plane.x)
+        plot.marks.append(Marks("line", "curve", plane.x[along], heights[along]))
     is_core = within(cores, eps)
     for role, rows in (("core", is_core), ("untouched", ~is_core)):
         plot.marks.append(replace(plane.dots(role, rows), y=heights))

@@ -23,6 +23,7 @@ from ..algorithms.points import Points
 DASHES, QUOTES = "-–—−", "'\"`‘’“”"
 UNDEFINED = {"∞", "inf", "infinity", "infinite", "undefined", "undef", "none", "n/a", *DASHES}
 NUMERALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+LETTER = r"\(?\b([a-h])\)"  # the label of a part, as in "(a) 2, (b) 3"
 DECIMAL = r"(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)"
 
 

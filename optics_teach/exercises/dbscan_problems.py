@@ -18,6 +18,7 @@ from ..drawing.reachability import k_distance_plot, level
 from ..drawing.scene import Plot
 from . import mistakes
 from .answers import (
+    LETTER,
     as_list,
     is_blank,
     labelled,
@@ -35,7 +36,7 @@ from .checking import RIGHT, Feedback, Status, are_slips, combined, judged
 from .faults import diagnosis
 from .judges import misplaced, overlap, role_reason, some_clusters, some_points
 from .pictures import dbscan_plot
-from .problems import LETTER, Draw, Part, Problem, Rows, aligned, lettered
+from .problems import Draw, Part, Problem, Rows, aligned, lettered
 
 
 class DbscanProblem(Problem):

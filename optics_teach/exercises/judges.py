@@ -11,6 +11,7 @@ from ..algorithms.formatting import count, setting, told_apart
 from ..algorithms.points import Points
 from ..algorithms.run import Ordering
 from .answers import (
+    LETTER,
     labelled,
     matches,
     nearly,
@@ -41,8 +42,13 @@ def a_choice(replies: dict[str, str | None]) -> Judge:
     return lambda answer: replies[read_choice(answer, list(replies))]
 
 
+def any_of(replies: dict[str, str], *right: str) -> Judge:
+    """A choice for one of several parts, which share their replies and differ in what is right."""
+    return a_choice(replies | dict.fromkeys(right))
+
+
 def yes_or_no(right: bool, otherwise: str) -> Judge:
-    return a_choice({"yes": None if right else otherwise, "no": otherwise if right else None})
+    return any_of(dict.fromkeys(["yes", "no"], otherwise), "yes" if right else "no")
 
 
 class InParts(Exercise):
@@ -57,7 +63,7 @@ class InParts(Exercise):
         return combined(self.parts, list(map(judged, self.judges, answers)))
 
     def spread(self, answer: Any) -> list[Any]:
-        return labelled(answer, list(self.boxes), r"\(?\b([a-e])\)") or number_list(answer)
+        return labelled(answer, list(self.boxes), LETTER) or number_list(answer)
 
 
 def overlap(given: Set[Any], right: Set[Any]) -> float:

@@ -10,7 +10,7 @@ from ..algorithms.optics import optics
 from ..data.datasets import rings
 from .answers import read_number
 from .checking import Exercise, Judge
-from .judges import InParts, a_choice, a_number
+from .judges import InParts, a_choice, a_number, any_of
 from .pictures import dbscan_plot
 
 _line = optics([0, 0, 2, 2, 3, 7], min_pts=4)
@@ -69,7 +69,7 @@ score = Exercise(
 
 
 def _goes(right: str, otherwise: str) -> Judge:
-    return a_choice({way: None if way == right else otherwise for way in ("down", "up", "either")})
+    return any_of(dict.fromkeys(["down", "up", "either"], otherwise), right)
 
 
 predict = InParts(

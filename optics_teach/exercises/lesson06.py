@@ -10,9 +10,9 @@ from ..algorithms.formatting import clusters_and_noise
 from ..algorithms.optics import optics
 from ..data.datasets import eight_points, mixed_blobs
 from .answers import number_list, read_number
-from .checking import RIGHT, Exercise, Feedback, Judge, Status
-from .judges import InParts, a_choice, cut_reason, some_points
-from .match_problems import Disc, scattered
+from .checking import RIGHT, Exercise, Feedback, Status
+from .judges import InParts, a_choice, any_of, cut_reason, some_points
+from .match_problems import STRAYS, Disc, scattered
 from .orderings import check_order
 from .pictures import walk_plot
 
@@ -100,7 +100,7 @@ _SHAPES = {
     "nested": [Disc(0, 0, 7, 70), Disc(3, 0, 0.6, 25), Disc(3, 180, 0.6, 25)],
     "outliers": [
         *(Disc(4, degrees, 2, 57) for degrees in (0, 180)),
-        *(Disc(7.5, degrees, 0, 1) for degrees in (55, 90, 125, 235, 270, 305)),
+        *STRAYS,
     ],
 }
 _SIGNS = {
@@ -122,14 +122,11 @@ _SHOWN = [("nested", True), ("ring", False), ("outliers", False), ("ring", True)
 plots = {f"({letter})": _bars(*shown) for letter, shown in zip("abcde", _SHOWN, strict=True)}
 
 
-def _made_by(right: str) -> Judge:
-    replies = {name: f"That set would give {sign}." for name, sign in _SIGNS.items()}
-    return a_choice(dict(sorted(replies.items())) | {right: None})
-
+_REPLIES = {name: f"That set would give {_SIGNS[name]}." for name in sorted(_SIGNS)}
 
 gallery = InParts(
     "Which set of points made each plot?",
-    [_made_by(name) for name, _ in _SHOWN],
+    [any_of(_REPLIES, name) for name, _ in _SHOWN],
     clue="Count the valleys, compare their floors, and see how many bars each wall is wide.",
     answer=[name for name, _ in _SHOWN],
     why="The ring made two of them: from a start on the ring, and from one in the middle. Its "

@@ -1,7 +1,7 @@
 """The exercises of lesson 9."""
 
-from .checking import Exercise, Judge
-from .judges import InParts, a_choice, a_number
+from .checking import Exercise
+from .judges import InParts, a_choice, a_number, any_of
 
 units = Exercise(
     "How far apart are penguins of (15 mm, 4000 g) and (20 mm, 4200 g), without standardising?",
@@ -56,16 +56,12 @@ _CAUSES = {
 }
 
 
-def _caused_by(right: str) -> Judge:
-    return a_choice(_CAUSES | {right: None})
-
-
 _FAULTS = ["MinPts", "cut", "units", "eps"]
 diagnose = InParts(
     "What would you look at first? (a) A tight group of 12 points has no valley at MinPts = 30. "
     "(b) The plot shows a deep valley and a shallow one, but the shallow one is labelled noise. "
     "(c) Customers by age and income fall into bands of income. (d) Half the bars are undefined.",
-    [_caused_by(cause) for cause in _FAULTS],
+    [any_of(_CAUSES, cause) for cause in _FAULTS],
     clue="Each of the four is the answer once.",
     answer=_FAULTS,
     why="Twelve points cannot make a crowd of 30; the cut is under the shallow floor; incomes in "

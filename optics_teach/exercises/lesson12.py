@@ -1,8 +1,8 @@
 """The exercises of lesson 12."""
 
 from ..algorithms.optics import optics
-from .checking import Exercise, Judge
-from .judges import InParts, a_choice, a_number
+from .checking import Exercise
+from .judges import InParts, a_number, any_of
 from .pictures import tree_plot
 
 merge = Exercise(
@@ -68,14 +68,14 @@ _STRENGTHS = {
 }
 
 
-def _best(*right: str) -> Judge:
-    return a_choice(_STRENGTHS | dict.fromkeys(right))
-
-
 which = InParts(
     "Which method suits each? (a) Labels every night, unattended, on data of mixed density. "
     "(b) Every place with 20 accidents within 50 m. (c) A first look at a new table.",
-    [_best("HDBSCAN", "OPTICS"), _best("DBSCAN"), _best("OPTICS")],
+    [
+        any_of(_STRENGTHS, "HDBSCAN", "OPTICS"),
+        any_of(_STRENGTHS, "DBSCAN"),
+        any_of(_STRENGTHS, "OPTICS"),
+    ],
     clue="Is a radius given? Will anyone look at a picture?",
     answer=["HDBSCAN", "DBSCAN", "OPTICS"],
     why="With nobody to look, let stability choose: HDBSCAN, or OPTICS with clusters(), which is "

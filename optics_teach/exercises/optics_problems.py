@@ -15,6 +15,7 @@ from ..algorithms.run import Ordering
 from ..drawing.scene import Plot
 from . import mistakes
 from .answers import (
+    LETTER,
     is_blank,
     labelled,
     matches,
@@ -28,7 +29,7 @@ from .faults import core_fault, reach_fault
 from .judges import cut_reason, misplaced, some_clusters
 from .orderings import WrittenWalk, check_order
 from .pictures import walk_plot
-from .problems import LETTER, Draw, Part, Problem, Rows, aligned, lettered, sideways
+from .problems import Draw, Part, Problem, Rows, aligned, lettered, sideways
 
 WRONG_RULES = (
     mistakes.NO_MAX,

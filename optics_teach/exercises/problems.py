@@ -21,7 +21,6 @@ from .pictures import points_plot
 
 Rows = list[list[str]]
 MOST_POINTS = 100
-LETTER = r"\(?\b([a-h])\)"  # the label of a part, as in "(a) 2, (b) 3"
 METRICS = {
     "euclidean": "Euclidean distance",
     "manhattan": "Manhattan distance, |Δx| + |Δy|",
